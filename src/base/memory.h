@@ -1,0 +1,26 @@
+/* The heap, behind one counter. Allocation never returns NULL: past the limit it calls the fatal hook. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+void *mem_zeroed(size_t count, size_t size);
+void *mem_resize(void *block, size_t count, size_t size); /* new bytes are not cleared; block may be NULL */
+void mem_free(void *block);
+char *mem_strdup(const char *text);
+
+#define NEW(type) ((type *)mem_zeroed(1, sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)mem_zeroed((count), sizeof(type)))
+#define NEW_UNCLEARED(type, count) ((type *)mem_resize(NULL, (count), sizeof(type)))
+
+/* Call these two before any thread starts. The hook must not return. */
+void mem_set_limit(size_t bytes);
+void mem_set_fatal_hook(void (*hook)(const char *message));
+
+size_t mem_in_use(void);
+size_t mem_limit(void);
+/* 80% of what the machine, or this process's cgroup, has free. */
+size_t mem_default_limit(void);
+/* Readers call this as they go. It fails, with ERROR_MEMORY, while there is still room to index what was read. */
+bool mem_check_headroom(struct error *err);

@@ -1,0 +1,240 @@
+#include "base/sort.h"
+
+#include "base/memory.h"
+#include "base/minmax.h"
+
+#include <string.h>
+
+enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS, FEW_ITEMS = 64 };
+
+struct merger {
+    sort_before *before;
+    const void *context;
+    uint32_t *spare;
+};
+
+uint32_t *order_new(size_t count)
+{
+    uint32_t *order = NEW_UNCLEARED(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (uint32_t)i;
+    return order;
+}
+
+/* Only the part where the two halves overlap is moved. */
+static void merge(const struct merger *merger, uint32_t *order, size_t middle, size_t count)
+{
+    size_t out = 0;
+    for (size_t high = middle; out < high;) {
+        size_t probe = (out + high) / 2;
+        if (merger->before(merger->context, order[middle], order[probe]))
+            high = probe;
+        else
+            out = probe + 1;
+    }
+    size_t left = 0, left_count = middle - out, right = middle;
+    memcpy(merger->spare, order + out, left_count * sizeof *order);
+    while (left < left_count && right < count) {
+        bool take_right = merger->before(merger->context, order[right], merger->spare[left]);
+        order[out++] = take_right ? order[right++] : merger->spare[left++];
+    }
+    memcpy(order + out, merger->spare + left, (left_count - left) * sizeof *order);
+}
+
+static void merge_sort(const struct merger *merger, uint32_t *order, size_t count)
+{
+    size_t middle = count / 2;
+    if (middle > 1)
+        merge_sort(merger, order, middle);
+    if (count - middle > 1)
+        merge_sort(merger, order + middle, count - middle);
+    if (merger->before(merger->context, order[middle], order[middle - 1]))
+        merge(merger, order, middle, count);
+}
+
+void sort_order(uint32_t *order, size_t count, sort_before *before, const void *context)
+{
+    if (count < 2)
+        return;
+    struct merger merger = { before, context, NEW_UNCLEARED(uint32_t, count / 2) };
+    merge_sort(&merger, order, count);
+    mem_free(merger.spare);
+}
+
+static void insertion_sort(int64_t *keys, uint32_t *order, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        int64_t key = keys[i];
+        uint32_t item = order[i];
+        size_t at = i;
+        for (; at && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+            order[at] = order[at - 1];
+        }
+        keys[at] = key;
+        order[at] = item;
+    }
+}
+
+static size_t radix_digit(int64_t key, int64_t lowest, int shift)
+{
+    return ((uint64_t)key - (uint64_t)lowest) >> shift & (RADIX - 1);
+}
+
+static void radix_sort(int64_t *keys, uint32_t *order, size_t count, int64_t lowest, int64_t highest)
+{
+    int64_t *key_arrays[2] = { keys, NEW_UNCLEARED(int64_t, count) };
+    uint32_t *order_arrays[2] = { order, NEW_UNCLEARED(uint32_t, count) };
+    int from = 0;
+    for (int shift = 0; shift < 64 && ((uint64_t)highest - (uint64_t)lowest) >> shift; shift += RADIX_BITS) {
+        size_t next[RADIX + 1] = { 0 };
+        for (size_t i = 0; i < count; i++)
+            next[radix_digit(key_arrays[from][i], lowest, shift) + 1]++;
+        for (size_t digit = 1; digit < RADIX; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t i = 0; i < count; i++) {
+            size_t to = next[radix_digit(key_arrays[from][i], lowest, shift)]++;
+            key_arrays[!from][to] = key_arrays[from][i];
+            order_arrays[!from][to] = order_arrays[from][i];
+        }
+        from = !from;
+    }
+    if (from) {
+        memcpy(keys, key_arrays[1], count * sizeof *keys);
+        memcpy(order, order_arrays[1], count * sizeof *order);
+    }
+    mem_free(key_arrays[1]);
+    mem_free(order_arrays[1]);
+}
+
+void sort_by_keys(int64_t *keys, uint32_t *order, size_t count)
+{
+    int64_t lowest = INT64_MAX, highest = INT64_MIN;
+    bool sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        sorted &= keys[i] >= highest;
+        lowest = MIN(lowest, keys[i]);
+        highest = MAX(highest, keys[i]);
+    }
+    if (!sorted && count <= FEW_ITEMS)
+        insertion_sort(keys, order, count);
+    else if (!sorted)
+        radix_sort(keys, order, count, lowest, highest);
+}
+
+struct text_sorter {
+    const char **texts; /* by place in the order given */
+    size_t skipped;
+};
+
+static bool text_before(const void *context, uint32_t a, uint32_t b)
+{
+    const struct text_sorter *sorter = context;
+    return strcmp(sorter->texts[a] + sorter->skipped, sorter->texts[b] + sorter->skipped) < 0;
+}
+
+/* Eight bytes at a time as an integer key, since comparing a million texts in pairs mostly waits for memory. */
+static void sort_from_byte(struct text_sorter sorter, uint32_t *places, int64_t *keys, size_t count)
+{
+    enum { DEEPEST_BYTE = 256 };
+    if (count <= FEW_ITEMS || sorter.skipped >= DEEPEST_BYTE) {
+        sort_order(places, count, text_before, &sorter);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = 0;
+        const char *text = sorter.texts[places[i]] + sorter.skipped;
+        for (size_t byte = 0; byte < sizeof word; byte++)
+            word = word << 8 | (uint8_t)(*text ? *text++ : 0);
+        keys[i] = (int64_t)(word ^ 1ULL << 63);
+    }
+    sort_by_keys(keys, places, count);
+    sorter.skipped += sizeof *keys;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && keys[end] == keys[first])
+            end++;
+        if (keys[first] & 0xFF) /* the texts go on */
+            sort_from_byte(sorter, places + first, keys + first, end - first);
+    }
+}
+
+void sort_by_texts(uint32_t *order, size_t count, const char *(*text_of)(const void *context, uint32_t item),
+                   const void *context)
+{
+    if (count < 2)
+        return;
+    struct text_sorter sorter = { NEW_UNCLEARED(const char *, count), 0 };
+    uint32_t *places = order_new(count);
+    int64_t *keys = NEW_UNCLEARED(int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        sorter.texts[i] = text_of(context, order[i]);
+    sort_from_byte(sorter, places, keys, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = order[places[i]];
+    memcpy(order, places, count * sizeof *order);
+    mem_free(keys);
+    mem_free(places);
+    mem_free(sorter.texts);
+}
+
+size_t lower_bound(const int64_t *values, size_t count, int64_t wanted)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (values[middle] < wanted)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+size_t nearest_rank(size_t count, unsigned per_mille)
+{
+    return MAX((count * per_mille + 999) / 1000, 1) - 1;
+}
+
+/* Without a branch on the comparison, which a processor cannot predict. */
+static size_t move_below_to_front(int64_t *values, size_t count, int64_t bound)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
+int64_t select_rank(int64_t *values, size_t count, size_t rank)
+{
+    for (uint64_t random = 0x9E3779B97F4A7C15U; count > 1;) {
+        int64_t sample[3];
+        for (int i = 0; i < 3; i++) {
+            random = random * 6364136223846793005U + 1442695040888963407U;
+            sample[i] = values[(random >> 32) * count >> 32];
+        }
+        int64_t pivot = CLAMP(sample[2], MIN(sample[0], sample[1]), MAX(sample[0], sample[1]));
+        size_t settled = move_below_to_front(values, count, pivot);
+        if (rank < settled) {
+            count = settled;
+            continue;
+        }
+        if (settled == 0) { /* the pivot is the minimum: set its copies aside */
+            settled = pivot == INT64_MAX ? count : move_below_to_front(values, count, pivot + 1);
+            if (rank < settled)
+                return pivot;
+        }
+        values += settled;
+        count -= settled;
+        rank -= settled;
+    }
+    return values[0];
+}
+
+int64_t select_per_mille(int64_t *values, size_t count, unsigned per_mille)
+{
+    return select_rank(values, count, nearest_rank(count, per_mille));
+}

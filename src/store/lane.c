@@ -1,0 +1,113 @@
+#include "store/lane.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+
+void lane_add_column(struct lane *lane, enum lane_column column)
+{
+#define X(type, name, none)                                 \
+    if (column == LANE_##name && !lane->name) {             \
+        type *cells = NEW_UNCLEARED(type, lane->capacity);  \
+        for (size_t i = 0, end = lane->count; i < end; i++) \
+            cells[i] = none;                                \
+        lane->name = cells;                                 \
+    }
+    LANE_COLUMNS(X)
+#undef X
+}
+
+void lane_drop_column(struct lane *lane, enum lane_column column)
+{
+#define X(type, name, none)      \
+    if (column == LANE_##name) { \
+        mem_free(lane->name);    \
+        lane->name = NULL;       \
+    }
+    LANE_COLUMNS(X)
+#undef X
+}
+
+void lane_reserve(struct lane *lane, size_t capacity)
+{
+    if (capacity <= lane->capacity)
+        return;
+    if (capacity >= NO_ID)
+        capacity = SIZE_MAX; /* indexes have 32 bits: let the allocator refuse */
+#define X(type, name, none)                      \
+    if (lane->name || LANE_##name <= LANE_label) \
+        lane->name = mem_resize(lane->name, capacity, sizeof(type));
+    LANE_COLUMNS(X)
+#undef X
+    lane->capacity = (uint32_t)capacity;
+}
+
+uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur, uint32_t label)
+{
+    uint32_t index = lane->count;
+    if (index == lane->capacity)
+        lane_reserve(lane, (size_t)index + index / 2 + 4);
+#define X(type, name, none)                     \
+    if (LANE_##name > LANE_label && lane->name) \
+        lane->name[index] = none;
+    LANE_COLUMNS(X)
+#undef X
+    lane->start[index] = start;
+    lane->dur[index] = dur;
+    lane->label[index] = label;
+    return lane->count++;
+}
+
+void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index)
+{
+    uint32_t copy = lane_append(lane, 0, 0, 0);
+#define X(type, name, none)                     \
+    if (from->name) {                           \
+        if (!lane->name)                        \
+            lane_add_column(lane, LANE_##name); \
+        lane->name[copy] = from->name[index];   \
+    }
+    LANE_COLUMNS(X)
+#undef X
+}
+
+void lane_reorder(struct lane *lane, const uint32_t *order, uint32_t count)
+{
+    void *spare = NEW_UNCLEARED(int64_t, count); /* as wide as any column */
+#define X(type, name, none)                              \
+    if (lane->name) {                                    \
+        for (size_t i = 0; i < count; i++)               \
+            ((type *)spare)[i] = lane->name[order[i]];   \
+        memcpy(lane->name, spare, count * sizeof(type)); \
+    }
+    LANE_COLUMNS(X)
+#undef X
+    mem_free(spare);
+    lane->count = count;
+}
+
+static bool starts_before(const void *context, uint32_t a, uint32_t b)
+{
+    const struct lane *lane = context;
+    return lane->start[a] != lane->start[b] ? lane->start[a] < lane->start[b] : lane->dur[a] > lane->dur[b];
+}
+
+void lane_sort(struct lane *lane)
+{
+    uint32_t sorted = 1;
+    while (sorted < lane->count && !starts_before(lane, sorted, sorted - 1))
+        sorted++;
+    if (sorted >= lane->count)
+        return;
+    uint32_t *order = order_new(lane->count);
+    sort_order(order, lane->count, starts_before, lane);
+    lane_reorder(lane, order, lane->count);
+    mem_free(order);
+}
+
+void lane_free(struct lane *lane)
+{
+#define X(type, name, none) lane_drop_column(lane, LANE_##name);
+    LANE_COLUMNS(X)
+#undef X
+    lane->count = lane->capacity = 0;
+}

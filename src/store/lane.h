@@ -1,0 +1,114 @@
+/* The spans of one thread or stream, as columns. A finished lane is sorted by start, longest first, and all of its
+ * spans are on one side. */
+#pragma once
+
+#include "base/idmap.h"
+#include "store/kind.h"
+
+struct span_ref {
+    uint32_t lane, index;
+};
+
+#define NO_SPAN ((struct span_ref){ NO_ID, NO_ID })
+
+enum span_flag {
+    SPAN_FOLDED = 1,     /* belongs to the call of the span before it, its parent */
+    SPAN_UNFINISHED = 2, /* never ended: it is drawn to the end of its recording */
+};
+
+/* Each column, once: its type, its name, and its value where a reader gave none. The first three always exist; any
+ * other is NULL on a lane that has no use for it. */
+#define LANE_COLUMNS(X)                                                                            \
+    X(int64_t, start, 0)                /* ns from the start of the profile */                     \
+    X(int64_t, dur, 0)                  /* ns */                                                   \
+    X(uint32_t, label, 0)               /* index into the profile's labels */                      \
+    X(uint8_t, flags, 0)                /* enum span_flag */                                       \
+    X(uint32_t, shape, 0)               /* a string id */                                          \
+    X(int64_t, value, INT64_MIN)        /* Spark's example or partition count */                   \
+    X(uint64_t, offset, 0)              /* where the event is in its file's text, to fetch args */ \
+    X(int64_t, correlation, INT64_MIN)  /* only while loading */                                   \
+    X(uint32_t, step, NO_ID)            /* index into the profile's steps */                       \
+    X(uint32_t, parent, NO_ID)          /* on lanes that nest */                                   \
+    X(int64_t, self, 0)                 /* ns; on lanes that nest */                               \
+    X(int64_t, device_ns, 0)            /* host: device work launched from inside the span */      \
+    X(struct span_ref, launch, NO_SPAN) /* device: the host span that launched it */               \
+    X(uint32_t, call, NO_ID)            /* device: numbers the host call around that launch */
+
+enum lane_column {
+#define X(type, name, none) LANE_##name,
+    LANE_COLUMNS(X)
+#undef X
+};
+
+struct lane {
+    uint32_t recording;
+    uint32_t process, thread; /* string ids of the names shown */
+    uint32_t device;          /* "GPU 0" on a device lane, else 0 */
+    uint32_t own_ids;         /* Spark: its machine, JVM and thread ids as written, a line each; else 0 */
+    enum side side;
+    bool nests;
+    uint32_t count, capacity;
+#define X(type, name, none) type *name;
+    LANE_COLUMNS(X)
+#undef X
+};
+
+/* Makes a column exist. Spans that are already there get its empty value. */
+void lane_add_column(struct lane *lane, enum lane_column column);
+void lane_drop_column(struct lane *lane, enum lane_column column);
+void lane_reserve(struct lane *lane, size_t capacity);
+/* Returns the new span's index. Its other columns hold their empty values. */
+uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur, uint32_t label);
+/* Appends a copy of a span of FROM, with every column that it has. */
+void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index);
+/* Keeps COUNT spans: the i-th is the one that was at ORDER[i]. Nothing may refer to a span yet. */
+void lane_reorder(struct lane *lane, const uint32_t *order, uint32_t count);
+/* By start, then longest first, then as they came. Nothing may refer to a span yet. */
+void lane_sort(struct lane *lane);
+void lane_free(struct lane *lane);
+
+/* Sets a cell of a column that may not exist yet. */
+#define LANE_SET(lane, column, index, cell)         \
+    do {                                            \
+        if (!(lane)->column)                        \
+            lane_add_column((lane), LANE_##column); \
+        (lane)->column[index] = (cell);             \
+    } while (0)
+
+static inline int64_t lane_end(const struct lane *lane, size_t index)
+{
+    return lane->start[index] + lane->dur[index];
+}
+
+static inline const int64_t *lane_self_column(const struct lane *lane)
+{
+    return lane->self ? lane->self : lane->dur;
+}
+
+static inline uint32_t lane_parent(const struct lane *lane, size_t index)
+{
+    return lane->parent ? lane->parent[index] : NO_ID;
+}
+
+static inline uint32_t lane_step(const struct lane *lane, size_t index)
+{
+    return lane->step ? lane->step[index] : NO_ID;
+}
+
+static inline struct span_ref lane_launch(const struct lane *lane, size_t index)
+{
+    return lane->launch ? lane->launch[index] : NO_SPAN;
+}
+
+static inline bool lane_has_flag(const struct lane *lane, size_t index, enum span_flag flag)
+{
+    return lane->flags && lane->flags[index] & flag;
+}
+
+/* The span that stands for the whole call that this one belongs to. */
+static inline uint32_t lane_call_head(const struct lane *lane, uint32_t index)
+{
+    while (lane_has_flag(lane, index, SPAN_FOLDED))
+        index--;
+    return index;
+}

@@ -1,0 +1,65 @@
+#include "store/nesting.h"
+
+#include "base/minmax.h"
+#include "base/vector.h"
+
+void lane_find_parents(struct lane *lane)
+{
+    const int64_t *start = lane->start, *dur = lane->dur;
+    uint32_t *parent = NEW_UNCLEARED(uint32_t, lane->capacity);
+    for (uint32_t i = 0, count = lane->count; i < count; i++) {
+        int64_t must_outlast = MAX(start[i], start[i] + dur[i] - OVERHANG_NS - 1);
+        uint32_t around = i - 1; /* NO_ID for the first */
+        while (around != NO_ID && start[around] + dur[around] <= must_outlast)
+            around = parent[around];
+        parent[i] = around;
+    }
+    lane->parent = parent;
+}
+
+void lane_share_out_time(struct lane *lane)
+{
+    const int64_t *start = lane->start, *dur = lane->dur;
+    int64_t *self = NEW_UNCLEARED(int64_t, lane->capacity);
+    VEC(uint32_t) open = { 0 };
+    int64_t now = INT64_MIN;
+    for (uint32_t i = 0, count = lane->count; i <= count; i++) {
+        int64_t until = i < count ? start[i] : INT64_MAX;
+        for (; open.count; open.count--) {
+            uint32_t top = VEC_LAST(open);
+            int64_t end = start[top] + dur[top], stop = MAX(now, MIN(end, until));
+            self[top] += stop - now;
+            now = stop;
+            if (end > until)
+                break;
+        }
+        if (i < count) {
+            now = until;
+            self[i] = 0;
+            VEC_PUSH(open, i);
+        }
+    }
+    VEC_FREE(open);
+    lane->self = self;
+}
+
+void lane_fold_only_children(struct lane *lane)
+{
+    lane_add_column(lane, LANE_flags);
+    const uint32_t *parent = lane->parent, *label = lane->label;
+    uint8_t *flags = lane->flags;
+    for (uint32_t i = 1, count = lane->count; i < count; i++) {
+        if (parent[i] == i - 1)
+            flags[i] |= label[i] == label[i - 1] ? SPAN_FOLDED : 0;
+        else if (parent[i] != NO_ID) /* a later child: the first was not the only one */
+            flags[parent[i] + 1] &= (uint8_t)~SPAN_FOLDED;
+    }
+}
+
+uint32_t *lane_depths(const struct lane *lane)
+{
+    uint32_t *depth = NEW_ARRAY(uint32_t, lane->count);
+    for (uint32_t i = 0; lane->parent && i < lane->count; i++)
+        depth[i] = lane->parent[i] == NO_ID ? 0 : depth[lane->parent[i]] + 1;
+    return depth;
+}
