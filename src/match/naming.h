@@ -1,0 +1,40 @@
+/* The labels of a profile after rules. The store keeps the raw names, so other rules need no reload. */
+#pragma once
+
+#include "match/rules.h"
+#include "store/profile.h"
+
+/* Equal texts have equal ids. */
+struct named_label {
+    uint32_t name, op;
+    enum kind kind;
+};
+
+struct naming {
+    const struct profile *profile;
+    struct named_label *labels; /* by label index */
+    struct strings new_strings; /* texts that only rules produce; their ids follow the profile's */
+};
+
+struct naming *naming_new(const struct profile *profile, const struct rules *rules, struct error *err);
+void naming_free(struct naming *naming);
+
+/* For each label, whether FILTER keeps it: whether its name or op matches or, inverted, neither does.
+ * Free with mem_free. NULL on error. */
+uint8_t *naming_filter(const struct naming *naming, const struct pattern *filter, struct error *err);
+
+static inline uint32_t naming_string_count(const struct naming *naming)
+{
+    return strings_count(&naming->profile->strings) + strings_count(&naming->new_strings);
+}
+
+static inline struct slice naming_slice(const struct naming *naming, uint32_t id)
+{
+    uint32_t own = strings_count(&naming->profile->strings);
+    return id < own ? strings_slice(&naming->profile->strings, id) : strings_slice(&naming->new_strings, id - own);
+}
+
+static inline const char *naming_text(const struct naming *naming, uint32_t id)
+{
+    return naming_slice(naming, id).bytes;
+}
