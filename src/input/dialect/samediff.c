@@ -1,0 +1,24 @@
+/* SameDiff's ProfilingListener: one flat lane, the op type in `name` and its instance in `args.name`. */
+#include "input/dialect/dialect.h"
+
+static bool recognises(const struct trace *trace)
+{
+    VEC_EACH(signature, trace->signatures)
+        if (signature->text[FIELD_CATEGORIES] && strstr(trace_text(trace, signature->text[FIELD_CATEGORIES]), "\"Op\""))
+            return true;
+    return false;
+}
+
+static void interpret(const struct written *span, struct meaning *meaning)
+{
+    if (*span->text[FIELD_ARG_NAME])
+        meaning->name = slice_of(span->text[FIELD_ARG_NAME]);
+}
+
+const struct dialect samediff_dialect = {
+    .producer = "SameDiff",
+    .recognises = recognises,
+    .interpret = interpret,
+    .unmarked_steps = STEPS_INFERRED,
+    .never_nests = true,
+};

@@ -1,0 +1,69 @@
+/* A trace as it was written, before its producer is known. Spans carry signatures in place of labels. */
+#pragma once
+
+#include "input/options.h"
+#include "input/saved.h"
+#include "input/trace/batch.h"
+#include "input/trace/header.h"
+
+/* The texts that say what an event is, as the profile's string ids; 0 where absent. */
+struct signature {
+    uint32_t text[FIELD_SIGNATURE_COUNT];
+    bool has_step_num, has_bad_string;
+};
+
+struct trace_process {
+    uint32_t pid, name, labels; /* string ids */
+    uint32_t other_name;        /* a second name that metadata gave it */
+    int64_t sort_index;         /* or ABSENT */
+    uint32_t async_lane;        /* or NO_ID */
+};
+
+/* A B, E, b or e event, waiting to be paired. */
+struct mark {
+    int64_t ts;
+    uint64_t offset;
+    struct span_ref span; /* the index is NO_ID on an end */
+    uint32_t key;         /* what an end must match; 0 on an end matches anything */
+    bool goes_first;      /* among marks with the same time */
+};
+
+typedef VEC(struct mark) mark_list;
+
+struct trace_lane {
+    uint32_t process;
+    uint32_t tid, name; /* string ids */
+    int64_t sort_index; /* or ABSENT */
+    enum { HOLDS_SPANS, HOLDS_ASYNC, HOLDS_INSTANTS } holds;
+    uint32_t instant_lane; /* or NO_ID */
+    struct lane spans;     /* a negative duration marks a span with no usable end */
+    mark_list marks;
+};
+
+struct trace {
+    struct profile *profile;
+    const struct load_options *options;
+    struct header header;
+    struct restorer *restorer; /* once our own export's header has been read */
+    struct troubles troubles;
+    int64_t event_count, flow_count;
+    int64_t earliest_ns, latest_ns; /* of span starts other than 0 */
+
+    struct strings signature_keys; /* an id is a place in `signatures` */
+    VEC(struct signature) signatures;
+    VEC(struct trace_process) processes;
+    VEC(struct trace_lane) lanes;
+    struct idmap process_index, lane_index, series_index, async_keys;
+    mark_list async_marks;
+    VEC(uint32_t) series_process; /* by series */
+    struct buffer scratch;
+};
+
+struct trace *trace_new(struct profile *profile, const struct load_options *options);
+void trace_free(struct trace *trace);
+bool trace_commit(struct trace *trace, struct batch *batch, struct error *err);
+
+static inline const char *trace_text(const struct trace *trace, uint32_t string)
+{
+    return profile_text(trace->profile, string);
+}
