@@ -1,0 +1,38 @@
+/* Where does the time go? */
+#pragma once
+
+#include "analysis/page.h"
+#include "analysis/totals.h"
+
+struct op_row {
+    const char *name, *op;
+    int64_t count, total_ns, self_ns, min_ns, p50_ns, p95_ns, p99_ns, max_ns, device_ns;
+    double pct, mean_ns, std_ns;
+    struct span_ref slowest;
+    uint32_t group; /* its row in the selection */
+    enum kind kind;
+};
+
+/* The context of an op table. */
+struct ops {
+    struct selection *selection;
+    struct totals totals; /* only the shares and the track count are kept */
+    uint32_t *table_rows; /* by group; NO_ID for one with no spans */
+    int64_t whole_ns, wait_ns, largest_ns;
+};
+
+extern const struct columns op_columns;
+
+/* Percentiles are absent until ops_add_percentiles. NULL on error. */
+struct table *ops_table(const struct query *query, struct error *err);
+void ops_add_percentiles(struct table *table);
+/* Works out the percentiles into a new array of three for each row, leaving the table as it is. Free with mem_free. */
+int64_t *ops_find_percentiles(const struct table *table);
+void ops_set_percentiles(struct table *table, const int64_t *percentiles);
+/* One line about the COUNT rows in ORDER, or about all of them if ORDER is NULL. */
+const char *ops_caption(const struct table *table, const uint32_t *order, size_t count, struct arena *arena);
+/* For each row, whether a filter that keeps LABELS_KEPT keeps it. NULL if it keeps only a part of some row, which
+ * must then be added up again. Free with mem_free. */
+uint8_t *ops_rows_kept(const struct table *table, const uint8_t *labels_kept);
+/* Kernel names make a poor first screen, so the device opens by op if host ops launched most of its time. */
+enum group_key ops_first_key(const struct profile *profile, const struct scope *scope);

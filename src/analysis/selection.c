@@ -1,0 +1,257 @@
+#include "analysis/selection.h"
+
+#include "base/minmax.h"
+#include "base/progress.h"
+#include "base/sort.h"
+
+#include <inttypes.h>
+
+static uint32_t add_row(struct selection *selection, uint32_t *row, const char *name)
+{
+    if (*row == NO_ID)
+        *row = (uint32_t)VEC_PUSH(selection->row_names, name);
+    return *row;
+}
+
+static uint32_t numbered_row(struct selection *selection, struct idmap *rows, int64_t number, const char *if_absent)
+{
+    uint32_t *row = idmap_at(rows, (uint64_t)number);
+    if (*row == NO_ID)
+        add_row(selection, row, number == ABSENT ? if_absent : arena_printf(&selection->arena, "%" PRId64, number));
+    return *row;
+}
+
+static bool select_labels(struct selection *selection, const struct scope *scope, struct error *err)
+{
+    const struct naming *naming = selection->naming;
+    uint8_t *kept = naming_filter(naming, scope->filter, err);
+    if (!kept)
+        return false;
+    bool by_label = scope->by == BY_NAME || scope->by == BY_OP || scope->by == BY_CATEGORY;
+    uint32_t *string_rows = by_label ? ids_new(naming_string_count(naming)) : NULL;
+    selection->label_rows = ids_new(selection->profile->labels.count);
+    for (size_t i = 0; i < selection->profile->labels.count; i++) {
+        const struct named_label *label = &naming->labels[i];
+        if (!kept[i] || !(selection->sides >> kind_side(label->kind) & 1) ||
+            (scope->kinds && !(scope->kinds >> label->kind & 1)) || (scope->hides_waits && label->kind == KIND_WAIT))
+            continue;
+        uint32_t key = scope->by == BY_NAME ? label->name
+                       : scope->by == BY_OP ? label->op
+                                            : selection->profile->labels.items[i].category;
+        selection->label_rows[i] =
+            by_label ? add_row(selection, &string_rows[key], key ? naming_text(naming, key) : "(none)") : 0;
+    }
+    mem_free(string_rows);
+    mem_free(kept);
+    return true;
+}
+
+/* A folded span goes wherever the head of its call goes. */
+static uint32_t first_call_from(const struct lane *lane, int64_t time_ns)
+{
+    uint32_t index = (uint32_t)lower_bound(lane->start, lane->count, time_ns);
+    while (index < lane->count && lane_has_flag(lane, index, SPAN_FOLDED))
+        index++;
+    return index;
+}
+
+static bool select_lanes(struct selection *selection, const struct scope *scope, struct error *err)
+{
+    const struct profile *profile = selection->profile;
+    struct matcher *matcher = scope->lane ? matcher_new() : NULL;
+    struct window range = scope_range(scope);
+    selection->lanes = NEW_ARRAY(struct lane_range, profile->lanes.count);
+    for (size_t i = 0; i < profile->lanes.count; i++) {
+        const struct lane *lane = &profile->lanes.items[i];
+        if (!(selection->sides >> lane->side & 1) ||
+            !number_list_has(&scope->ranks, lane_recording(profile, lane)->rank))
+            continue;
+        uint32_t first = first_call_from(lane, range.from_ns), end = first_call_from(lane, range.to_ns);
+        const char *name = selection->tracks.list[selection->tracks.of_lane[i]].name;
+        selection->lanes[i] = (struct lane_range){ first, MAX(first, end), pattern_keeps(scope->lane, matcher, name) };
+    }
+    return matcher_finish(matcher, err);
+}
+
+static void make_lane_rows(struct selection *selection)
+{
+    const struct profile *profile = selection->profile;
+    struct idmap rows = { 0 };
+    selection->lane_rows = ids_new(profile->lanes.count);
+    for (size_t i = 0; i < profile->lanes.count; i++) {
+        const struct recording *recording = lane_recording(profile, &profile->lanes.items[i]);
+        uint32_t track = selection->tracks.of_lane[i];
+        if (selection->by == BY_LANE)
+            selection->lane_rows[i] = add_row(selection, idmap_at(&rows, track), selection->tracks.list[track].name);
+        else if (selection->by == BY_RANK)
+            selection->lane_rows[i] = numbered_row(selection, &rows, recording->rank, "(no rank)");
+        else
+            selection->lane_rows[i] = add_row(selection, idmap_at(&rows, profile->lanes.items[i].recording),
+                                              profile_text(profile, recording->name));
+    }
+    idmap_free(&rows);
+}
+
+static void make_other_rows(struct selection *selection)
+{
+    const struct profile *profile = selection->profile;
+    if (selection->by == BY_SHAPE) { /* a shape's row is its string id */
+        for (uint32_t id = 0; id < strings_count(&profile->strings); id++)
+            VEC_PUSH(selection->row_names, id ? profile_text(profile, id) : "(no shape)");
+    } else if (selection->by == BY_STEP) {
+        struct idmap rows = { 0 };
+        numbered_row(selection, &rows, ABSENT, "(no step)");
+        selection->step_rows = ids_new(profile->steps.count);
+        for (size_t i = 0; i < profile->steps.count; i++)
+            selection->step_rows[i] = numbered_row(selection, &rows, profile->steps.items[i].number, NULL);
+        idmap_free(&rows);
+    } else if (selection->by >= BY_LANE) {
+        make_lane_rows(selection);
+    }
+}
+
+static void fold_device_calls(struct selection *selection)
+{
+    const struct profile *profile = selection->profile;
+    int64_t *call_ns = NEW_ARRAY(int64_t, profile->call_count);
+    struct span_ref *heads = NEW_UNCLEARED(struct span_ref, profile->call_count);
+    struct span_batch batch;
+    for (uint32_t l = 0; l < profile->lanes.count; l++) {
+        const struct lane *lane = &profile->lanes.items[l];
+        if (!lane->call)
+            continue;
+        EACH_BATCH(batch, selection, l) {
+            for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
+                uint32_t call = lane->call[i];
+                if (batch.rows[k] == NO_ID || call == NO_ID)
+                    continue;
+                /* One more than the sum, so that 0 can mean "not seen yet". */
+                if (!call_ns[call] || lane->start[i] < profile_lane(profile, heads[call])->start[heads[call].index])
+                    heads[call] = (struct span_ref){ l, i };
+                call_ns[call] += lane->dur[i] + !call_ns[call];
+            }
+        }
+    }
+    for (uint32_t call = 0; call < profile->call_count; call++)
+        call_ns[call]--;
+    selection->call_ns = call_ns;
+    selection->call_heads = heads;
+}
+
+struct selection *selection_new(const struct query *query, unsigned usual_sides, struct error *err)
+{
+    const struct scope *scope = query->scope;
+    const struct profile *profile = query->profile;
+    struct selection *selection = NEW(struct selection);
+    *selection = (struct selection){
+        .profile = profile, .naming = query->naming, .by = scope->by, .sides = scope_sides(scope, usual_sides)
+    };
+    tracks_init(&selection->tracks, profile);
+    if (!select_labels(selection, scope, err) || !select_lanes(selection, scope, err)) {
+        selection_free(selection);
+        return NULL;
+    }
+    if (scope->steps.count)
+        selection->steps_kept = NEW_ARRAY(uint8_t, profile->steps.count);
+    for (size_t i = 0; scope->steps.count && i < profile->steps.count; i++)
+        selection->steps_kept[i] = number_list_has(&scope->steps, profile->steps.items[i].number);
+    make_other_rows(selection);
+    if (selection->sides >> SIDE_DEVICE & 1 && profile->call_count &&
+        (scope->by == BY_OP || (scope->by == BY_NAME && profile->folds_by_name)))
+        fold_device_calls(selection);
+    selection->min_dur_ns = scope->min_dur_ns; /* only now, since it tests whole calls */
+    return selection;
+}
+
+void selection_free(struct selection *selection)
+{
+    if (!selection)
+        return;
+    tracks_free(&selection->tracks);
+    VEC_FREE(selection->row_names);
+    mem_free(selection->lanes);
+    mem_free(selection->steps_kept);
+    mem_free(selection->label_rows);
+    mem_free(selection->lane_rows);
+    mem_free(selection->step_rows);
+    mem_free(selection->call_ns);
+    mem_free(selection->call_heads);
+    arena_free(&selection->arena);
+    mem_free(selection);
+}
+
+static inline bool step_is_kept(const struct selection *selection, uint32_t step)
+{
+    return !selection->steps_kept || (step != NO_ID && selection->steps_kept[step]);
+}
+
+static uint32_t row_of_call(const struct selection *selection, uint32_t l, uint32_t head, uint32_t label_row)
+{
+    const struct lane *lane = &selection->profile->lanes.items[l];
+    uint32_t step = lane_step(lane, head), call = selection->call_ns && lane->call ? lane->call[head] : NO_ID;
+    if (label_row == NO_ID || !step_is_kept(selection, step) ||
+        (call == NO_ID ? lane->dur[head] : selection->call_ns[call]) < selection->min_dur_ns)
+        return NO_ID;
+    if (selection->by == BY_SHAPE)
+        return lane->shape ? lane->shape[head] : 0;
+    if (selection->by == BY_STEP)
+        return step == NO_ID ? 0 : selection->step_rows[step];
+    return selection->lane_rows ? selection->lane_rows[l] : label_row;
+}
+
+bool selection_next(const struct selection *selection, uint32_t l, struct span_batch *batch)
+{
+    const struct lane *lane = &selection->profile->lanes.items[l];
+    struct lane_range range = selection->lanes[l];
+    uint32_t first = batch->count ? batch->first + batch->count : range.first;
+    if (!range.kept || first >= range.end || cancel_requested())
+        return false;
+    uint32_t count = MIN(range.end - first, SELECTION_BATCH),
+             previous_row = batch->count ? batch->rows[batch->count - 1] : NO_ID;
+    batch->first = first;
+    batch->count = count;
+    const uint32_t *labels = lane->label + first, *label_rows = selection->label_rows;
+    for (uint32_t k = 0; k < count; k++)
+        batch->rows[k] = label_rows[labels[k]];
+    memcpy(batch->call_ns, lane->dur + first, count * sizeof *lane->dur);
+    for (uint32_t k = 0; lane->flags && k < count; k++)
+        batch->call_ns[k] = lane->flags[first + k] & SPAN_FOLDED ? NOT_A_CALL : batch->call_ns[k];
+
+    if (selection->steps_kept || selection->min_dur_ns || selection->by == BY_SHAPE || selection->by >= BY_LANE)
+        for (uint32_t k = 0; k < count; previous_row = batch->rows[k++])
+            batch->rows[k] =
+                batch->call_ns[k] == NOT_A_CALL ? previous_row : row_of_call(selection, l, first + k, batch->rows[k]);
+    for (uint32_t k = 0; selection->call_ns && lane->call && k < count; k++) {
+        uint32_t call = lane->call[first + k];
+        if (call == NO_ID || batch->rows[k] == NO_ID)
+            continue;
+        bool is_head = selection->call_heads[call].lane == l && selection->call_heads[call].index == first + k;
+        batch->call_ns[k] = is_head ? selection->call_ns[call] : NOT_A_CALL;
+    }
+    return true;
+}
+
+size_t selection_span_bound(const struct selection *selection)
+{
+    size_t count = 0;
+    for (size_t l = 0; l < selection->profile->lanes.count; l++)
+        count += selection->lanes[l].kept ? selection->lanes[l].end - selection->lanes[l].first : 0;
+    return count;
+}
+
+int64_t selection_whole_ns(const struct selection *selection)
+{
+    int64_t sum = 0;
+    for (size_t l = 0; l < selection->profile->lanes.count; l++) {
+        const struct lane *lane = &selection->profile->lanes.items[l];
+        const int64_t *self = lane_self_column(lane);
+        uint32_t first = selection->lanes[l].first, end = selection->lanes[l].end;
+        for (uint32_t i = first; !selection->steps_kept && i < end; i++)
+            sum += self[i];
+        for (uint32_t i = first, head = first; selection->steps_kept && i < end; i++) {
+            head = lane_has_flag(lane, i, SPAN_FOLDED) ? head : i;
+            sum += step_is_kept(selection, lane_step(lane, head)) ? self[i] : 0;
+        }
+    }
+    return sum;
+}

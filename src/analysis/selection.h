@@ -1,0 +1,53 @@
+/* A scope worked out for one profile: which spans it keeps, and the row that each belongs to. Every analysis of spans
+ * reads them through this, so they cannot disagree about what a call or a row is. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "analysis/tracks.h"
+
+enum { SELECTION_BATCH = 2048, NOT_A_CALL = -1 };
+
+struct lane_range {
+    uint32_t first, end; /* the spans that start in the range; empty on a lane of another side or rank */
+    bool kept;           /* by --lane too */
+};
+
+struct selection {
+    const struct profile *profile;
+    const struct naming *naming;
+    enum group_key by;
+    unsigned sides;
+    int64_t min_dur_ns;
+    struct tracks tracks;
+    struct lane_range *lanes;
+    uint8_t *steps_kept; /* NULL if all are */
+
+    VEC(const char *) row_names;
+    uint32_t *label_rows; /* NO_ID if the label is left out; otherwise its row, if rows go by label */
+    uint32_t *lane_rows, *step_rows;
+
+    /* Where device spans that share a launching call are one call: its length, and the span that stands for it. */
+    int64_t *call_ns;
+    struct span_ref *call_heads;
+    struct arena arena;
+};
+
+/* USUAL_SIDES applies if the scope names none. It keeps no pointer to the scope. NULL on error. */
+struct selection *selection_new(const struct query *query, unsigned usual_sides, struct error *err);
+void selection_free(struct selection *selection);
+
+/* Steps through one lane's range. */
+struct span_batch {
+    uint32_t first, count;
+    uint32_t rows[SELECTION_BATCH];   /* NO_ID for a span that is left out */
+    int64_t call_ns[SELECTION_BATCH]; /* the call's length on the span that stands for it, else NOT_A_CALL */
+};
+
+/* Set BATCH->count to 0 before the first call for a lane. Stops early on cancel. */
+bool selection_next(const struct selection *selection, uint32_t lane, struct span_batch *batch);
+
+#define EACH_BATCH(batch, selection, lane) for ((batch).count = 0; selection_next((selection), (lane), &(batch));)
+
+size_t selection_span_bound(const struct selection *selection); /* at least as many as it keeps */
+/* Self time on its sides in the range, steps and ranks, before any other filter. */
+int64_t selection_whole_ns(const struct selection *selection);

@@ -1,0 +1,19 @@
+/* The samples that a comparison judges by: each row's self time in each step. */
+#pragma once
+
+#include "analysis/ops.h"
+
+struct quartiles {
+    int64_t p25, p50, p75;
+};
+
+struct step_samples {
+    size_t step_count;       /* 0 if the one sample is the whole self time */
+    struct quartiles *rows;  /* by row of the op table */
+    struct quartiles totals; /* of all its rows together */
+    struct quartiles walls;  /* only with steps */
+};
+
+size_t count_steps_in_scope(const struct query *query);
+void step_samples_init(struct step_samples *samples, const struct query *query, const struct table *ops, bool by_step);
+void step_samples_free(struct step_samples *samples);
