@@ -1,0 +1,59 @@
+#include "output/escape.h"
+
+#include "base/text.h"
+
+#include <cJSON.h>
+#include <csv.h>
+
+void add_csv_text(struct buffer *out, const char *text, struct csv_style style)
+{
+    size_t first = out->length;
+    if (!style.verbatim && *text && strchr("=+-@\t\r", *text))
+        buffer_add_char(out, '\'');
+    text_add_clean(out, text, style.for_terminal ? KEEP_NO_CONTROLS : KEEP_TABS_AND_BREAKS);
+    size_t length = out->length - first;
+    const char special[] = { '"', '\n', '\r', style.delimiter, '\0' }, *cell = buffer_text(out) + first;
+    if (!length || (!strpbrk(cell, special) && cell[0] != ' ' && cell[length - 1] != ' '))
+        return;
+    char *quoted = buffer_reserve(out, 2 * length + 2);
+    size_t quoted_length = csv_write(quoted, 2 * length + 2, out->bytes + first, length);
+    memmove(out->bytes + first, quoted, quoted_length);
+    out->length = first + quoted_length;
+}
+
+void add_json_text(struct buffer *out, const char *text)
+{
+    enum { LONGEST_ESCAPE = 6, SLACK = 8 };
+    size_t first = out->length;
+    bool plain = true;
+    buffer_add_char(out, '"');
+    text_add_clean(out, text, KEEP_ESCAPABLE_CONTROLS);
+    for (size_t i = first + 1; i < out->length; i++)
+        plain &= (unsigned char)out->bytes[i] >= ' ' && out->bytes[i] != '"' && out->bytes[i] != '\\';
+    if (plain) {
+        buffer_add_char(out, '"');
+        return;
+    }
+    size_t room = (out->length - first) * LONGEST_ESCAPE + SLACK;
+    buffer_add_char(out, '\0');
+    char *escaped = buffer_reserve(out, room);
+    cJSON string = { .type = cJSON_String, .valuestring = out->bytes + first + 1 };
+    cJSON_PrintPreallocated(&string, escaped, (int)room, false);
+    out->length = first + strlen(escaped);
+    memmove(out->bytes + first, escaped, out->length - first);
+}
+
+void add_markup_text(struct buffer *out, const char *text, size_t limit)
+{
+    for (; *text && limit; limit--) {
+        char character[8] = "";
+        const char *first = text;
+        utf8_next(&text);
+        if (strchr("<>&\"'", *first))
+            buffer_printf(out, "&#%d;", *first);
+        else
+            text_add_clean(out, memcpy(character, first, (size_t)(text - first)), KEEP_NO_CONTROLS);
+    }
+    if (*text)
+        buffer_add_text(out, "…");
+}

@@ -1,0 +1,98 @@
+#include "output/text.h"
+
+#include "analysis/tree.h"
+#include "base/minmax.h"
+#include "output/rows.h"
+
+struct text_table {
+    const struct table_view *view;
+    struct table_layout layout;
+};
+
+static void format_rows(const void *context, size_t first, size_t end, struct buffer *out)
+{
+    const struct text_table *text = context;
+    const struct table_layout *layout = &text->layout;
+    size_t last = layout->shown.count - 1;
+    bool ends_in_text = text->view->table->columns->list[layout->shown.list[last]].unit == UNIT_TEXT;
+    struct canvas canvas = canvas_new(layout->width, 1);
+    for (size_t place = first; place < end; place++) {
+        /* One huge name must not make every row cost as much. */
+        struct short_text room;
+        size_t row = view_row(text->view, place);
+        size_t needed = ends_in_text
+                            ? strlen(value_format(table_get(text->view->table, row, layout->shown.list[last]), &room))
+                            : SIZE_MAX;
+        struct canvas line =
+            canvas_part(canvas, 0, 0, layout->x[last] + (int)MIN(needed, (size_t)layout->widths[last]), 1);
+        draw_table_row(line, text->view->table, row, layout, NULL);
+        canvas_write_row(line, 0, out);
+        canvas_clear(line);
+    }
+    canvas_free(canvas);
+}
+
+static void write_canvas(FILE *file, struct canvas canvas)
+{
+    struct buffer out = { 0 };
+    for (int y = 0; y < canvas.height; y++)
+        canvas_write_row(canvas, y, &out);
+    write_buffer(file, &out);
+    buffer_free(&out);
+    canvas_free(canvas);
+}
+
+static void write_table(FILE *file, const struct table_view *view, int width)
+{
+    const char *caption = view->table->caption;
+    if (caption) {
+        int caption_width = width ? width : text_width(caption);
+        struct canvas canvas =
+            canvas_new(caption_width, canvas_wrap_text((struct canvas){ .width = caption_width }, caption, 0));
+        canvas_wrap_text(canvas, caption, STYLE_DIM);
+        write_canvas(file, canvas);
+    }
+    if (!view->count)
+        return;
+    struct text_table text = { .view = view };
+    table_lay_out(view, &(struct layout_request){ .width = width, .end = view->count }, &text.layout);
+    struct canvas header = canvas_new(text.layout.width, 1);
+    draw_table_header(header, view, &text.layout);
+    write_canvas(file, header);
+    write_rows(file, view->count, !view->table->is_serial, format_rows, &text);
+}
+
+void write_text(FILE *file, const struct page *page, const struct table_view *data, int width)
+{
+    for (size_t i = 0; i < page->parts.count && !ferror(file); i++) {
+        const struct part *part = &page->parts.items[i];
+        if (part->kind == PART_TABLE && data && part->table == data->table) {
+            fputs(i ? "\n" : "", file);
+            write_table(file, data, width);
+            continue;
+        }
+        int own_width = width ? width : part->text && !part->chart ? text_width(part->text) + 1 : USUAL_TEXT_WIDTH;
+        struct canvas canvas = canvas_new(own_width, part_height(page, i, own_width));
+        draw_part(canvas, page, i);
+        write_canvas(file, canvas);
+    }
+}
+
+static void format_stacks(const void *context, size_t first, size_t end, struct buffer *out)
+{
+    const struct table_view *tree = context;
+    for (size_t place = first; place < end; place++) {
+        int64_t self_ns = TABLE_ROW(tree->table, struct tree_row, view_row(tree, place))->self_ns;
+        if (!self_ns)
+            continue;
+        text_add_clean(out, tree_path(tree->table, view_row(tree, place)), KEEP_NO_CONTROLS);
+        buffer_add_char(out, ' ');
+        buffer_add_integer(out, self_ns);
+        buffer_add_char(out, '\n');
+    }
+}
+
+void write_folded_stacks(FILE *file, const struct table_view *tree)
+{
+    write_rows(file, tree->count, false, format_stacks, tree);
+}
