@@ -1,0 +1,321 @@
+#include "tui/panes/listing.h"
+
+#include "base/minmax.h"
+#include "base/sort.h"
+#include "draw/page.h"
+
+enum { POINTER = 0x25B8, MORE_RIGHT = 0x203A, ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
+
+static const struct listing_type *type_of(const struct listing *listing)
+{
+    return listing->pane.type->listing;
+}
+
+static void start(struct listing *listing)
+{
+    const struct explorer_setup *setup = listing->pane.explorer->setup;
+    const struct columns *columns = type_of(listing)->columns;
+    struct error unused; /* the command line was checked against these columns */
+    listing->started = true;
+    listing->sort = columns_default_sort(columns);
+    if (listing->pane.explorer->panes[setup->view] != &listing->pane)
+        return;
+    listing->reverse = setup->reverse;
+    listing->variant = setup->inverted;
+    if (setup->sort && columns_find(columns, slice_of(setup->sort)) != SIZE_MAX)
+        listing->sort = columns_find(columns, slice_of(setup->sort));
+    if (setup->columns && !column_choice_parse(&listing->chosen, columns, setup->columns, &unused))
+        listing->chosen.count = 0;
+}
+
+static bool run_answer(struct task *task, struct error *err)
+{
+    const struct listing_type *type = task->need.context;
+    bool ok = type->answer(task, err);
+    task->result->table = task->result->page.data;
+    return ok;
+}
+
+static void sort_into(struct result *result, const struct listing_type *type, size_t column, bool reverse)
+{
+    result->count = result->table->row_count;
+    result->sort = column;
+    result->reverse = reverse;
+    result->caption = result->table->caption;
+    result->order = type && type->sort ? type->sort(result->table, column, reverse) : order_new(result->count);
+    if (!type || !type->sort)
+        table_sort(result->table, column, reverse, result->order, result->count);
+}
+
+static bool run_sort(struct task *task, struct error *err)
+{
+    (void)err;
+    task->result->table = task->need.source->table;
+    sort_into(task->result, task->need.context, task->need.number, task->need.flag);
+    return true;
+}
+
+void listing_sort_own_table(struct task *task, struct table *table)
+{
+    task->result->table = page_own(&task->result->page, table);
+    sort_into(task->result, NULL, task->need.source->sort, task->need.source->reverse);
+}
+
+void listing_keep_rows(struct task *task, const uint8_t *kept)
+{
+    const struct result *sorted = task->need.source;
+    struct result *result = task->result;
+    result->table = sorted->table;
+    result->caption = sorted->caption;
+    result->sort = sorted->sort;
+    result->reverse = sorted->reverse;
+    result->order = NEW_UNCLEARED(uint32_t, sorted->count);
+    for (size_t i = 0; i < sorted->count; i++) {
+        result->order[result->count] = sorted->order[i];
+        result->count += !kept || kept[sorted->order[i]];
+    }
+}
+
+bool listing_need(struct pane *pane, struct need *need)
+{
+    struct listing *listing = (struct listing *)pane;
+    const struct listing_type *type = type_of(listing);
+    struct result **slots = pane->slots;
+    if (!listing->started)
+        start(listing);
+    if (lacks(need, (struct need){ &slots[SLOT_TABLE],
+                                   stamp_with(explorer_stamp(pane->explorer, type->answer_filters), listing->variant),
+                                   run_answer, .unfiltered = !type->answer_filters, .number = listing->variant,
+                                   .context = type }))
+        return true;
+    if (!slots[SLOT_TABLE]->table)
+        return false;
+    /* Percentiles may come after the rest of a table, and it must then be sorted again. */
+    uint64_t stamp = stamp_with(stamp_with(stamp_with(slots[SLOT_TABLE]->serial, listing->sort), listing->reverse),
+                                slots[SLOT_TABLE]->revision);
+    if (lacks(need, (struct need){ &slots[SLOT_SORTED], stamp, run_sort, slots[SLOT_TABLE], .unfiltered = true,
+                                   .number = listing->sort, .flag = listing->reverse, .context = type }))
+        return true;
+    stamp = stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
+    return type->narrow && lacks(need, (struct need){ &slots[SLOT_SHOWN], stamp, type->narrow, slots[SLOT_SORTED],
+                                                      .flag = listing->narrowed });
+}
+
+static const char *name_at(const struct result *shown, size_t place)
+{
+    struct value value = table_get(shown->table, shown->order[place], 0);
+    return value.type == VALUE_TEXT ? value.text : NULL;
+}
+
+static void place_cursor(struct listing *listing, const struct result *shown)
+{
+    listing->seen_serial = shown->serial;
+    listing->cursor = 0;
+    for (size_t place = 0; listing->followed && place < MIN(shown->count, LONGEST_SEARCH); place++) {
+        if (name_at(shown, place) && same_text(name_at(shown, place), listing->followed)) {
+            listing->cursor = place;
+            break;
+        }
+    }
+}
+
+struct result *listing_shown(struct listing *listing)
+{
+    struct result *shown =
+        listing->pane.slots[type_of(listing)->narrow || type_of(listing)->sort ? SLOT_SHOWN : SLOT_SORTED];
+    if (!shown || !shown->table)
+        return NULL;
+    if (shown->serial != listing->seen_serial)
+        place_cursor(listing, shown);
+    listing->cursor = MIN(listing->cursor, shown->count - (shown->count > 0));
+    return shown;
+}
+
+size_t listing_selected_row(struct listing *listing)
+{
+    const struct result *shown = listing_shown(listing);
+    return shown && shown->count ? shown->order[listing->cursor] : SIZE_MAX;
+}
+
+void listing_open_row(struct listing *listing, enum subject_kind kind)
+{
+    size_t row = listing_selected_row(listing);
+    if (row != SIZE_MAX)
+        explorer_set_subject(listing->pane.explorer,
+                             (struct subject){ .kind = kind, .table = listing_shown(listing), .row = row });
+}
+
+bool listing_table(struct pane *pane, struct table_view *view)
+{
+    struct listing *listing = (struct listing *)pane;
+    const struct result *shown = listing_shown(listing);
+    if (shown)
+        *view = (struct table_view){ shown->table, shown->order,   shown->count,
+                                     shown->sort,  shown->reverse, &listing->chosen };
+    return shown != NULL;
+}
+
+const char *listing_selected_text(struct pane *pane)
+{
+    struct listing *listing = (struct listing *)pane;
+    size_t row = listing_selected_row(listing);
+    if (row == SIZE_MAX || listing->layout.name_column == SIZE_MAX)
+        return NULL;
+    struct value value = table_get(listing_shown(listing)->table, row, listing->layout.name_column);
+    return value.type == VALUE_TEXT ? value.text : NULL;
+}
+
+/* The lines and charts that the answer put before its table. Returns the y after them. */
+static int draw_preamble(const struct page *page, struct canvas canvas)
+{
+    int y = 1;
+    for (size_t i = 0; i < page->parts.count && page->parts.items[i].kind != PART_TABLE; i++) {
+        int height = page->parts.items[i].kind == PART_LINE ? 1 : part_height(page, i, canvas.width - 1);
+        if (y + height > canvas.height * 3 / 5)
+            break;
+        draw_part(canvas_part(canvas, 1, y, canvas.width - 1, height), page, i);
+        y += height;
+    }
+    return y;
+}
+
+/* Widths come from the first rows as well as those in sight, so that scrolling seldom changes them. */
+static void lay_out(struct listing *listing, const struct table_view *view, int width, int rows)
+{
+    uint32_t measured[2 * ROWS_ALWAYS_MEASURED];
+    struct table_view sample = *view;
+    sample.order = measured;
+    sample.count = 0;
+    for (size_t place = 0; place < MIN(view->count, ROWS_ALWAYS_MEASURED); place++)
+        measured[sample.count++] = view->order[place];
+    for (size_t place = listing->top;
+         place < MIN(view->count, listing->top + (size_t)CLAMP(rows, 0, ROWS_ALWAYS_MEASURED)); place++)
+        measured[sample.count++] = view->order[place];
+    table_lay_out(&sample, &(struct layout_request){ MAX(width, 1), true, listing->scroll, 0, sample.count },
+                  &listing->layout);
+}
+
+/* A reversed bar would read as its opposite, so pictures keep their look. */
+static void draw_selection(const struct listing *listing, const struct table *table, struct canvas row)
+{
+    bool focused = explorer_focused_pane(listing->pane.explorer) == &listing->pane;
+    canvas_put(row, 0, 0, glyph(POINTER, '>'), focused ? STYLE_REVERSE : STYLE_BOLD);
+    for (size_t i = 0; i < listing->layout.shown.count; i++)
+        if (!unit_is_picture(table->columns->list[listing->layout.shown.list[i]].unit))
+            canvas_restyle(row, listing->layout.x[i], 0, listing->layout.widths[i] + 2, STYLE_DIM,
+                           focused ? STYLE_REVERSE : STYLE_BOLD);
+}
+
+void listing_draw(struct pane *pane, struct canvas canvas, int x)
+{
+    struct listing *listing = (struct listing *)pane;
+    struct table_view view;
+    if (!listing_table(pane, &view))
+        return;
+    struct result *shown = listing_shown(listing);
+    draw_caption(canvas, x, shown->caption, 0);
+    listing->header_y = draw_preamble(&result_table_owner(shown)->page, canvas);
+    int rows = canvas.height - listing->header_y - 1;
+    scroll_to_cursor(&listing->top, listing->cursor, view.count, rows);
+    lay_out(listing, &view, canvas.width - 2, rows);
+    draw_table_header(canvas_part(canvas, 1, listing->header_y, canvas.width, 1), &view, &listing->layout);
+    if (listing->layout.has_more)
+        canvas_put(canvas, canvas.width - 1, listing->header_y, glyph(MORE_RIGHT, '>'), STYLE_DIM);
+    if (!view.count)
+        canvas_text(canvas, 1, listing->header_y + 1, pane->explorer->filter ? "Nothing matches" : "Nothing in scope",
+                    STYLE_DIM);
+    struct highlighter highlighter = { pane->explorer->filter, pane->explorer->filter ? matcher_new() : NULL };
+    for (size_t place = listing->top; place < view.count && (int)(place - listing->top) < rows; place++) {
+        struct canvas row =
+            canvas_part(canvas, 0, listing->header_y + 1 + (int)(place - listing->top), canvas.width, 1);
+        draw_table_row(canvas_part(row, 1, 0, row.width, 1), view.table, view.order[place], &listing->layout,
+                       &highlighter);
+        if (place == listing->cursor)
+            draw_selection(listing, view.table, row);
+    }
+    matcher_finish(highlighter.matcher, NULL);
+}
+
+static void follow(struct listing *listing, const char *name)
+{
+    mem_free(listing->followed);
+    listing->followed = name ? mem_strdup(name) : NULL;
+}
+
+static void sort_by(struct listing *listing, size_t column)
+{
+    if (column == SIZE_MAX || unit_is_picture(type_of(listing)->columns->list[column].unit))
+        return;
+    listing->reverse = column == listing->sort && !listing->reverse;
+    listing->sort = column;
+    listing->scroll = 0;
+    follow(listing, NULL);
+}
+
+static size_t neighbour_column(const struct listing *listing, const struct table *table, bool right)
+{
+    size_t count = table->columns->count, column = listing->sort == SIZE_MAX ? (right ? count - 1 : 0) : listing->sort;
+    do
+        column = (column + (right ? 1 : count - 1)) % count;
+    while (column != listing->sort &&
+           (unit_is_picture(table->columns->list[column].unit) || table->dull >> column & 1));
+    return column;
+}
+
+/* Tables differ in what they call these, so each key has several candidates. */
+static size_t column_for_key(const struct columns *columns, enum action action)
+{
+    static const char *const keys[][4] = { { "name", "column", "device" },
+                                           { "count", "b_count", "allocs" },
+                                           { "total", "b_total", "dur", "wall" },
+                                           { "self", "b_self" },
+                                           { "mean", "b_mean" },
+                                           { "max", "b_max" } };
+    size_t column = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(keys[0]) && keys[action - ACT_SORT_NAME][i] && column == SIZE_MAX; i++)
+        column = columns_find(columns, slice_of(keys[action - ACT_SORT_NAME][i]));
+    return column;
+}
+
+bool listing_act(struct pane *pane, enum action action)
+{
+    struct listing *listing = (struct listing *)pane;
+    const struct result *shown = listing_shown(listing);
+    if (!shown)
+        return false;
+    if (move_cursor(&listing->cursor, shown->count, pane->height - listing->header_y - 2, action)) {
+        follow(listing, listing->cursor ? name_at(shown, listing->cursor) : NULL);
+    } else if (action == ACT_LEFT || action == ACT_RIGHT) {
+        listing->scroll = action == ACT_LEFT
+                              ? listing->scroll - (listing->scroll > 0)
+                              : MIN(listing->scroll + listing->layout.has_more, shown->table->columns->count - 1);
+    } else if (action == ACT_SORT_LEFT || action == ACT_SORT_RIGHT) {
+        sort_by(listing, neighbour_column(listing, shown->table, action == ACT_SORT_RIGHT));
+    } else if (action == ACT_REVERSE) {
+        listing->reverse = !listing->reverse;
+        follow(listing, NULL);
+    } else if (action >= ACT_SORT_NAME && action <= ACT_SORT_MAX) {
+        sort_by(listing, column_for_key(shown->table->columns, action));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void listing_click(struct pane *pane, int x, int y)
+{
+    struct listing *listing = (struct listing *)pane;
+    const struct result *shown = listing_shown(listing);
+    for (size_t i = 0; shown && y == listing->header_y && i < listing->layout.shown.count; i++)
+        if (x > listing->layout.x[i] && x <= listing->layout.x[i] + listing->layout.widths[i])
+            sort_by(listing, listing->layout.shown.list[i]);
+    if (shown && y > listing->header_y && listing->top + (size_t)(y - listing->header_y - 1) < shown->count) {
+        listing->cursor = listing->top + (size_t)(y - listing->header_y - 1);
+        follow(listing, name_at(shown, listing->cursor));
+    }
+}
+
+void listing_forget(struct pane *pane)
+{
+    follow((struct listing *)pane, NULL);
+}

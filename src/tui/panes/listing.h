@@ -1,0 +1,58 @@
+/* A pane that is a table. Scrolling, sorting and selecting live here, once.
+ *
+ * Its rows come in three stages, so that each change redoes as little as it can: the table, its order, and the part
+ * of that order which is shown. */
+#pragma once
+
+#include "tui/explorer.h"
+
+enum { SLOT_TABLE, SLOT_SORTED, SLOT_SHOWN, SLOT_EXTRA };
+
+struct listing {
+    struct pane pane;
+    bool started;
+    size_t sort;
+    bool reverse;
+    struct column_choice chosen;
+    size_t cursor, top, scroll;
+    uint64_t seen_serial; /* of the result that the cursor is a place in */
+    char *followed;       /* the name of a row that the user chose, which the cursor stays on; or NULL */
+    struct table_layout layout;
+    int header_y;
+    unsigned variant; /* the pane's own setting for its table, which is a task's `number` */
+    bool narrowed;    /* and for its third stage, which is a task's `flag` */
+};
+
+struct listing_type {
+    const struct columns *columns;
+    /* Fills the page of the task's result, with the table as its data. The page's other parts go above the table. */
+    bool (*answer)(struct task *task, struct error *err);
+    bool answer_filters;
+    /* The rest may be NULL. */
+    uint32_t *(*sort)(const struct table *table, size_t column, bool reverse);
+    bool (*narrow)(struct task *task, struct error *err); /* from the sorted source to the rows shown */
+};
+
+bool listing_need(struct pane *pane, struct need *need);
+void listing_draw(struct pane *pane, struct canvas canvas, int x);
+bool listing_act(struct pane *pane, enum action action);
+void listing_click(struct pane *pane, int x, int y);
+const char *listing_selected_text(struct pane *pane);
+bool listing_table(struct pane *pane, struct table_view *view);
+void listing_forget(struct pane *pane);
+
+/* The members of a pane_type, for a listing that adds only its own actions. */
+#define PLAIN_LISTING                                                                                   \
+    .size = sizeof(struct listing), .need = listing_need, .draw = listing_draw, .click = listing_click, \
+    .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
+
+/* The result on screen, or NULL if there is none yet. */
+struct result *listing_shown(struct listing *listing);
+/* The selected row's place in that result's table, or SIZE_MAX. */
+size_t listing_selected_row(struct listing *listing);
+/* Opens the details of the selected row. */
+void listing_open_row(struct listing *listing, enum subject_kind kind);
+/* For a `narrow`: keeps the sorted source's rows that KEPT marks, or all of them for NULL. */
+void listing_keep_rows(struct task *task, const uint8_t *kept);
+/* For a `narrow` that had to make a table of its own: sorts it as the source is sorted. */
+void listing_sort_own_table(struct task *task, struct table *table);

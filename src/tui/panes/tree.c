@@ -1,0 +1,142 @@
+/* The call tree, with rows that fold. It opens along the hottest path. */
+#include "tui/panes/listing.h"
+
+#include "analysis/tree.h"
+
+struct tree_pane {
+    struct listing listing;
+    uint8_t *open;        /* by row */
+    uint64_t open_serial; /* of the table that this is for */
+};
+
+static bool answer(struct task *task, struct error *err)
+{
+    struct table *table = tree_table(&task->query, task->need.number, err);
+    if (table)
+        page_main_table(&task->result->page, table);
+    return table != NULL;
+}
+
+static const struct tree_row *row_of(const struct result *result, size_t row)
+{
+    return TABLE_ROW(result->table, struct tree_row, row);
+}
+
+/* Rows with a good share of the time are open at first. With a filter every row leads to a match, so all are. */
+static void open_at_first(struct tree_pane *tree, const struct result *sorted)
+{
+    enum { SHARE = 10, FEW_ROWS = 200 };
+    const struct tree *about = sorted->table->context;
+    bool all = tree->listing.pane.explorer->filter && sorted->count < FEW_ROWS;
+    mem_free(tree->open);
+    tree->open = NEW_ARRAY(uint8_t, sorted->count);
+    tree->open_serial = sorted->source->serial;
+    for (size_t row = 0; row < sorted->count; row++)
+        tree->open[row] = all || (!tree->listing.variant && row_of(sorted, row)->total_ns >= about->whole_ns / SHARE);
+}
+
+/* Folding is cheap enough to do here and now, so the third stage never goes to the worker. */
+static void show_open_rows(struct tree_pane *tree)
+{
+    struct result **slots = tree->listing.pane.slots, *sorted = slots[SLOT_SORTED], *shown = result_new();
+    if (tree->open_serial != sorted->source->serial)
+        open_at_first(tree, sorted);
+    ((struct tree *)sorted->table->context)->open = tree->open;
+    shown->source = result_keep(sorted);
+    shown->table = sorted->table;
+    shown->sort = sorted->sort;
+    shown->reverse = sorted->reverse;
+    shown->caption = sorted->caption;
+    shown->order = NEW_UNCLEARED(uint32_t, sorted->count);
+    int64_t deepest = INT64_MAX;
+    for (size_t place = 0; place < sorted->count; place++) {
+        uint32_t row = sorted->order[place];
+        if (row_of(sorted, row)->depth > deepest)
+            continue;
+        shown->order[shown->count++] = row;
+        deepest = tree->open[row] ? INT64_MAX : row_of(sorted, row)->depth;
+    }
+    result_drop(&slots[SLOT_SHOWN]);
+    slots[SLOT_SHOWN] = shown;
+}
+
+static bool need(struct pane *pane, struct need *need)
+{
+    if (listing_need(pane, need))
+        return true;
+    if (pane->slots[SLOT_SORTED] &&
+        (!pane->slots[SLOT_SHOWN] || pane->slots[SLOT_SHOWN]->source != pane->slots[SLOT_SORTED]))
+        show_open_rows((struct tree_pane *)pane);
+    return false;
+}
+
+static void refold(struct tree_pane *tree, size_t selected_row)
+{
+    show_open_rows(tree);
+    const struct result *shown = listing_shown(&tree->listing);
+    for (size_t place = 0; place < shown->count; place++)
+        tree->listing.cursor = shown->order[place] == selected_row ? place : tree->listing.cursor;
+}
+
+static bool act(struct pane *pane, enum action action)
+{
+    struct tree_pane *tree = (struct tree_pane *)pane;
+    size_t row = listing_selected_row(&tree->listing);
+    const struct result *shown = listing_shown(&tree->listing);
+    if (action == ACT_INVERT)
+        tree->listing.variant = !tree->listing.variant;
+    else if (row == SIZE_MAX)
+        return false;
+    else if (action == ACT_SHOW)
+        explorer_show_span(pane->explorer, row_of(shown, row)->slowest);
+    else if (action != ACT_FOLD && action != ACT_UNFOLD_ALL && action != ACT_LEFT && action != ACT_RIGHT)
+        return listing_act(pane, action);
+    else if (action == ACT_UNFOLD_ALL)
+        memset(tree->open, shown->count < shown->table->row_count, shown->table->row_count);
+    else if (action == ACT_LEFT && !(tree->open[row] && row_of(shown, row)->has_children))
+        row = row_of(shown, row)->parent == NO_ID ? row : row_of(shown, row)->parent;
+    else
+        tree->open[row] = action == ACT_FOLD ? !tree->open[row] : action == ACT_RIGHT;
+    if (action != ACT_INVERT && action != ACT_SHOW)
+        refold(tree, row);
+    return true;
+}
+
+static const char *selected_text(struct pane *pane)
+{
+    size_t row = listing_selected_row((struct listing *)pane);
+    return row == SIZE_MAX ? NULL : row_of(listing_shown((struct listing *)pane), row)->name;
+}
+
+static void forget(struct pane *pane)
+{
+    struct tree_pane *tree = (struct tree_pane *)pane;
+    mem_free(tree->open);
+    tree->open = NULL;
+    listing_forget(pane);
+}
+
+static bool has_data(const struct explorer *explorer)
+{
+    VEC_EACH(lane, explorer_profile(explorer)->lanes)
+        if (lane->nests || lane->launch)
+            return true;
+    return false;
+}
+
+static const struct listing_type listing = { &tree_columns, answer, .answer_filters = true, .sort = tree_order };
+
+const struct pane_type tree_pane = {
+    .title = "Tree",
+    .size = sizeof(struct tree_pane),
+    .keys = { &tree_keys, &table_keys, &moving_keys },
+    .has_data = has_data,
+    .need = need,
+    .draw = listing_draw,
+    .act = act,
+    .click = listing_click,
+    .selected_text = selected_text,
+    .table = listing_table,
+    .forget = forget,
+    .listing = &listing,
+};

@@ -1,0 +1,125 @@
+#include "tui/prompting.h"
+
+#include "output/data.h"
+#include "output/file.h"
+#include "output/text.h"
+
+#include <unistd.h>
+
+static const char *filter_text(const struct explorer *explorer)
+{
+    return explorer->filter ? pattern_text(explorer->filter) : "";
+}
+
+bool prompting_set_filter(struct explorer *explorer, const char *text)
+{
+    size_t column;
+    bool is_empty = !*text || same_text(text, "!");
+    if (same_text(text, filter_text(explorer)))
+        return true;
+    struct pattern *filter = is_empty ? NULL : pattern_compile(text, PATTERN_FILTER, &column, &explorer->message);
+    if (!is_empty && !filter)
+        return false;
+    pattern_free(explorer->filter);
+    explorer->filter = filter;
+    explorer->filter_version++;
+    return true;
+}
+
+static bool set_rules(struct explorer *explorer, const char *text)
+{
+    struct rules trial = { 0 };
+    bool valid = rules_add_typed(&trial, text, &explorer->message);
+    rules_free(&trial);
+    if (valid && !same_text(text, explorer->typed_rules)) {
+        mem_free(explorer->typed_rules);
+        explorer->typed_rules = mem_strdup(text);
+        explorer->rules_version++;
+    }
+    return valid;
+}
+
+static const char *next_rule_set(const char *text)
+{
+    const struct rule_set *set = rule_set_named(text);
+    if (same_text(text, "none"))
+        return "";
+    set = set ? set + 1 : rule_sets + 1; /* the first is always on */
+    return set->name ? set->name : "none";
+}
+
+static void write_table(FILE *file, const struct table_view *view, const char *path)
+{
+    if (strstr(path, ".json")) {
+        write_json(file, view);
+    } else if (strstr(path, ".csv") || strstr(path, ".tsv")) {
+        write_csv(file, view, (struct csv_style){ .delimiter = strstr(path, ".tsv") ? '\t' : ',' });
+    } else {
+        struct page page = { 0 };
+        int colours = draw_set_colours(0);
+        page_table(&page, (struct table *)view->table, 0);
+        write_text(file, &page, view, 0);
+        page_free(&page);
+        draw_set_colours(colours);
+    }
+}
+
+static bool export_table(struct explorer *explorer, const char *path)
+{
+    struct pane *pane = explorer_focused_pane(explorer);
+    struct table_view view;
+    struct output output;
+    struct error *err = &explorer->message;
+    if (!*path || same_text(path, "-") || access(path, F_OK) == 0)
+        return error_set(err, ERROR_USAGE, "name a file that does not exist yet");
+    explorer_work(explorer, -1); /* so that the table is complete, and nothing else reads it */
+    if (!pane->type->table(pane, &view))
+        return error_set(err, ERROR_USAGE, "there is no table to export");
+    if (!output_open(&output, path, err))
+        return false;
+    write_table(output.file, &view, path);
+    if (!output_close(&output, true, err))
+        return false;
+    explorer_say(explorer, "Wrote %s to %s", format_plural((int64_t)view.count, "row").text, path);
+    return true;
+}
+
+void prompting_open(struct explorer *explorer, enum prompt_kind kind)
+{
+    if (kind == PROMPT_EXPORT && !explorer_focused_pane(explorer)->type->table) {
+        explorer_say(explorer, "This pane has no table to export; `proftop convert` saves spans");
+        return;
+    }
+    if (kind != PROMPT_EXPORT)
+        explorer_set_subject(explorer, (struct subject){ 0 });
+    mem_free(explorer->text_before_prompt);
+    explorer->text_before_prompt = mem_strdup(kind == PROMPT_FILTER  ? filter_text(explorer)
+                                              : kind == PROMPT_RULES ? explorer->typed_rules
+                                                                     : "proftop.csv");
+    prompt_set(&explorer->prompts[kind], explorer->text_before_prompt);
+    explorer->prompt = kind;
+}
+
+static bool apply(struct explorer *explorer, const char *text, bool entered)
+{
+    if (explorer->prompt == PROMPT_EXPORT)
+        return !entered || export_table(explorer, text);
+    return explorer->prompt == PROMPT_FILTER ? prompting_set_filter(explorer, text) : set_rules(explorer, text);
+}
+
+void prompting_press(struct explorer *explorer, const char *key)
+{
+    struct prompt *prompt = &explorer->prompts[explorer->prompt];
+    enum action action = action_of(&prompt_keys, key);
+    if (action == ACT_CLEAR)
+        prompt_set(prompt, explorer->text_before_prompt);
+    else if (action == ACT_NEXT && explorer->prompt == PROMPT_RULES)
+        prompt_set(prompt, next_rule_set(buffer_text(&prompt->text)));
+    else
+        prompt_edit(prompt, action, key);
+    bool valid = apply(explorer, buffer_text(&prompt->text), action == ACT_ENTER);
+    if (action == ACT_ENTER && valid)
+        prompt_remember(prompt);
+    if (action == ACT_CLEAR || (action == ACT_ENTER && valid))
+        explorer->prompt = PROMPT_NONE;
+}
