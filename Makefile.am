@@ -17,6 +17,72 @@ fallback_terminfo.c: src/tui/fallback.terminfo
 	$(AM_V_GEN)entry=$$($(TIC) -0 -q -Q2 -I $(srcdir)/src/tui/fallback.terminfo | grep '^b64:') && \
 	echo "const char fallback_terminfo[] = \"$$entry\";" >$@
 
+# Documents and completions. Those made from the program's tables are kept in git, and a test finds them if stale.
+dist_man_MANS = doc/proftop.1
+dist_doc_DATA = README NEWS doc/tour.md doc/recording.md doc/numbers.md doc/rules.md doc/formats.md doc/sharing.md \
+	doc/dl4j.md doc/install.md doc/performance.md doc/architecture.md
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+fishdir = $(datadir)/fish/vendor_completions.d
+dist_bash_DATA = contrib/completions/proftop
+dist_zsh_DATA = contrib/completions/_proftop
+dist_fish_DATA = contrib/completions/proftop.fish
+
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)"
+	cp -R $(srcdir)/contrib/samples "$(DESTDIR)$(docdir)/"
+	chmod -R u+w,a+rX "$(DESTDIR)$(docdir)/samples"
+uninstall-local:
+	rm -rf "$(DESTDIR)$(docdir)/samples"
+
+update-reference: contrib/reference/reference
+	$< man <$(srcdir)/doc/proftop.1.in >$(srcdir)/doc/proftop.1
+	$< bash >$(srcdir)/$(dist_bash_DATA)
+	$< zsh >$(srcdir)/$(dist_zsh_DATA)
+	$< fish >$(srcdir)/$(dist_fish_DATA)
+
+# Tests
+unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/timeline tests/unit/keys
+check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
+TESTS = tests/cli/run.py
+TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
+if HAVE_CMOCKA
+check_PROGRAMS += $(unit_tests)
+TESTS += $(unit_tests)
+LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
+else
+check-local:
+	@echo "make check needs cmocka; on Debian, install libcmocka-dev and configure again" >&2; exit 1
+endif
+support = tests/unit/support.c tests/unit/support.h
+contrib_reference_reference_SOURCES = contrib/reference/reference.c
+tests_unit_scanner_SOURCES = tests/unit/scanner.c $(support)
+tests_unit_scanner_LDADD = $(LDADD_UNIT)
+# The same test, linked first with plain C builds of every file that has vector code.
+tests_unit_scanner_plain_SOURCES = $(tests_unit_scanner_SOURCES) src/input/json/scanner.c src/input/json/tokens.c \
+	src/input/json/repair.c src/input/json/values.c src/input/json/strict.c src/input/trace/batch.c
+tests_unit_scanner_plain_CPPFLAGS = $(AM_CPPFLAGS) -DNO_VECTOR_CODE
+tests_unit_scanner_plain_LDADD = $(LDADD_UNIT)
+tests_unit_store_SOURCES = tests/unit/store.c $(support)
+tests_unit_store_LDADD = $(LDADD_UNIT)
+tests_unit_timeline_SOURCES = tests/unit/timeline.c $(support)
+tests_unit_timeline_LDADD = $(LDADD_UNIT)
+tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
+tests_unit_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
+tests_unit_keys_LDADD = $(LDADD_UNIT)
+tests_unit_screen_SOURCES = tests/unit/screen.c tests/unit/driver.c tests/unit/driver.h
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/targets.c tests/fuzz/targets.h $(support)
+
+bench: proftop
+	$(srcdir)/contrib/bench/run.py --proftop ./proftop $(BENCH_FLAGS)
+fuzz:
+	$(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
+.PHONY: bench fuzz update-reference
+
+EXTRA_DIST = $(rule_files) src/match/embed-rules src/tui/fallback.terminfo doc/proftop.1.in \
+	contrib/quickstart contrib/samples contrib/bench contrib/cluster contrib/packaging \
+	tests/cli tests/data tests/screens tests/fuzz/run tests/fuzz/libfuzzer.c tests/fuzz/json.dict
+
 libproftop_a_SOURCES = \
 	src/analysis/activity.c src/analysis/activity.h \
 	src/analysis/allocations.c src/analysis/allocations.h \
@@ -44,6 +110,7 @@ libproftop_a_SOURCES = \
 	src/analysis/samples.c \
 	src/analysis/scope.c src/analysis/scope.h \
 	src/analysis/selection.c src/analysis/selection.h \
+	src/analysis/slow_worker.c src/analysis/slow_worker.h \
 	src/analysis/span_details.c src/analysis/span_details.h \
 	src/analysis/step_samples.c src/analysis/step_samples.h \
 	src/analysis/step_walls.c src/analysis/step_walls.h \

@@ -5,6 +5,8 @@
 #include "base/minmax.h"
 #include "base/sort.h"
 
+#include <stdlib.h>
+
 enum { ROWS_THAT_EXPLAIN = 3, STEPS_FOR_NOISE = 3 };
 
 static void describe_side(const struct comparison *comparison, int side, const char *name, struct page *page)
@@ -53,6 +55,65 @@ static void explain_row(const struct table *table, size_t index, struct page *pa
               row->name, cause);
 }
 
+struct op_change {
+    const char *op;
+    int64_t delta_ns, rows;
+};
+
+static int compare_sizes(const void *first, const void *second)
+{
+    const struct op_change *a = first, *b = second;
+    return llabs(a->delta_ns) != llabs(b->delta_ns) ? COMPARE(llabs(b->delta_ns), llabs(a->delta_ns))
+                                                    : strcmp(a->op, b->op);
+}
+
+/* A change spread over many nodes is better told by their op types. False if that would say no more. */
+static bool explain_by_op(const struct table *table, const uint32_t *order, size_t count, struct page *page)
+{
+    struct strings ops = { 0 };
+    VEC(struct op_change) changes = { 0 };
+    double all_ns = 0, leading_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct compare_row *row = TABLE_ROW(table, struct compare_row, order[i]);
+        size_t index = strings_add(&ops, *row->op ? row->op : row->name) - 1;
+        if (index == changes.count)
+            VEC_PUSH(changes, (struct op_change){ .op = row->op });
+        changes.items[index].delta_ns += row->delta_ns;
+        changes.items[index].rows++;
+        all_ns += fabs((double)row->delta_ns);
+        leading_ns = i < ROWS_THAT_EXPLAIN ? all_ns : leading_ns;
+    }
+    bool helps = changes.count && changes.count * 2 < count && leading_ns * 2 < all_ns;
+    if (helps)
+        qsort(changes.items, changes.count, sizeof *changes.items, compare_sizes);
+    for (size_t i = 0; helps && i < MIN(changes.count, ROWS_THAT_EXPLAIN); i++)
+        page_line(page, TONE_NORMAL, "  %s  %.70s, in %s",
+                  format_quantity((double)changes.items[i].delta_ns, UNIT_DELTA_NS).text, changes.items[i].op,
+                  format_plural(changes.items[i].rows, "row").text);
+    strings_free(&ops);
+    VEC_FREE(changes);
+    return helps;
+}
+
+static void explain(const struct table *table, struct page *page)
+{
+    const struct comparison *comparison = table->context;
+    uint32_t *order = order_new(table->row_count), changed = 0, told = 0;
+    for (uint32_t i = 0; i < table->row_count; i++) {
+        order[changed] = i;
+        changed += TABLE_ROW(table, struct compare_row, i)->verdict != VERDICT_SAME;
+    }
+    table_sort(table, columns_default_sort(table->columns), false, order, changed);
+    if (!explain_by_op(table, order, changed, page)) {
+        while (told < MIN(changed, ROWS_THAT_EXPLAIN) &&
+               llabs(TABLE_ROW(table, struct compare_row, order[told])->delta_ns) > comparison->largest_delta_ns / 20)
+            explain_row(table, order[told++], page);
+        if (!told)
+            page_line(page, TONE_DIM, "  No row that matters changed beyond noise");
+    }
+    mem_free(order);
+}
+
 void compare_describe(const struct table *table, const char *const names[2], struct page *page)
 {
     const struct comparison *comparison = table->context;
@@ -65,20 +126,7 @@ void compare_describe(const struct table *table, const char *const names[2], str
         fabs(percent(b->totals.p50, b->walls.p50) - 100) > 2)
         describe_change(a->step_count ? "Self time in a step" : "Self time", a->totals, b->totals, measures_noise,
                         page);
-
-    uint32_t *order = order_new(table->row_count), changed = 0;
-    for (uint32_t i = 0; i < table->row_count; i++) {
-        const struct compare_row *row = TABLE_ROW(table, struct compare_row, i);
-        order[changed] = i;
-        changed +=
-            row->verdict != VERDICT_SAME && fabs((double)row->delta_ns) * 20 > (double)comparison->largest_delta_ns;
-    }
-    table_sort(table, columns_default_sort(table->columns), false, order, changed);
-    for (size_t i = 0; i < MIN(changed, ROWS_THAT_EXPLAIN); i++)
-        explain_row(table, order[i], page);
-    if (!changed)
-        page_line(page, TONE_DIM, "  No row that matters changed beyond noise");
-    mem_free(order);
+    explain(table, page);
     describe_side(comparison, 0, names[0], page);
     describe_side(comparison, 1, names[1], page);
 }

@@ -1,6 +1,7 @@
 #include "analysis/heading.h"
 
 #include "analysis/devices.h"
+#include "analysis/slow_worker.h"
 #include "analysis/step_walls.h"
 #include "base/minmax.h"
 #include "store/log.h"
@@ -131,6 +132,7 @@ void heading_describe(const struct job *job, const struct profile *profile, cons
     page_line(page, TONE_STRONG, "%s", profile_summary(profile, &page->arena));
     describe_devices(job, profile, scope, interactive, page);
     describe_outliers(profile, scope, interactive, page);
+    describe_slow_worker(profile, scope, page);
     struct buffer limits = { 0 };
     scope_describe(scope, &limits);
     if (limits.length)

@@ -49,15 +49,15 @@ static inline uint32_t vector_bits(byte_vector low, byte_vector high)
     })
 #define WRAPPED(expression) (expression)
 #else
-#define BYTE_MASK_WITH(bytes, others, test)                                  \
-    __extension__({                                                          \
-        uint32_t bits = 0;                                                   \
-        for (int at = 0; at < MASK_BYTES; at++) {                            \
-            uint8_t c = (uint8_t)(bytes)[at], other = (uint8_t)(others)[at]; \
-            (void)other;                                                     \
-            bits |= (uint32_t)((test) != 0) << at;                           \
-        }                                                                    \
-        bits;                                                                \
+#define BYTE_MASK_WITH(bytes, others, test)                                                  \
+    __extension__({                                                                          \
+        uint32_t mask_bits = 0;                                                              \
+        for (int byte_index = 0; byte_index < MASK_BYTES; byte_index++) {                    \
+            uint8_t c = (uint8_t)(bytes)[byte_index], other = (uint8_t)(others)[byte_index]; \
+            (void)other;                                                                     \
+            mask_bits |= (uint32_t)((test) != 0) << byte_index;                              \
+        }                                                                                    \
+        mask_bits;                                                                           \
     })
 #define WRAPPED(expression) ((uint8_t)(expression))
 #endif

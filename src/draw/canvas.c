@@ -142,8 +142,9 @@ int canvas_fit_text(struct canvas canvas, int x, int y, int width, const char *t
 {
     int total = text_width(text);
     /* The end of a path or a numbered name tells it from its fellows. The end of a C++ signature does not. */
-    int tail = total <= width || width < 12 || strpbrk(text, "<([") ? 0 : width / 3,
-        head = total <= width ? total : width - 1 - tail;
+    bool is_signature = total > width && strchr(")]>", text[strlen(text) - 1]);
+    int tail = total <= width || width < 12 || is_signature ? 0 : strchr(text, '/') ? width / 2 : width / 3;
+    int head = total <= width ? total : width - 1 - tail;
     struct slice whole = slice_of(text), match = next_match(highlighter, whole, text);
     if (width <= 0)
         return x;

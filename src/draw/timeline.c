@@ -57,7 +57,7 @@ static void draw_span(struct canvas canvas, const struct timeline_view *view, co
     canvas_put(canvas, end - 1, 0, unfinished ? '?' : lane_end(lane, i) > view->window.to_ns ? '>' : ']', 0);
     if (end - first > NARROWEST_BAR + 1)
         canvas_fit_text(canvas, first + 1, 0, end - first - 2 - (!draw_has_colour() && cells[first].lit),
-                        naming_text(view->naming, view->naming->labels[lane->label[i]].name), 0, NULL);
+                        bar_label(view, cells[first].span), 0, NULL);
     for (int x = first; x < end; x++)
         canvas_restyle(canvas, x, 0, 1, ~0U, style_of(view, cells[x]) | (solid ? STYLE_REVERSE : 0));
 }

@@ -67,13 +67,14 @@ KEY_GROUP(axis_keys, "Timeline and memory", { "w + =", ACT_ZOOM_IN, "w/s zoom", 
 
 KEY_GROUP(timeline_keys, "Timeline", { "Enter", ACT_ENTER, "Enter details", "Show the span's details and args" },
           { "i", ACT_GAP, "i idle gap",
-            "Go to the longest idle gap of the lane or its device, and then the next longest" },
-          { ",", ACT_PREVIOUS, NULL, "Select the previous span in the row" },
+            "Go to the longest idle gap of the lane or its device, and then the next longest" });
+
+KEY_GROUP(span_keys, "Spans in the timeline", { ",", ACT_PREVIOUS, NULL, "Select the previous span in the row" },
           { ".", ACT_NEXT, NULL, "Select the next" },
           { "p", ACT_PREVIOUS_MATCH, NULL, "Select the previous match of the filter, or call of the selected row" },
-          { "n", ACT_NEXT_MATCH, NULL, "Select the next" }, { "f", ACT_FIT, NULL, "Fit the span" },
-          { "o", ACT_COUNTERPART, NULL, "Go from a launch to its kernel, or back" },
-          { "Space", ACT_FOLD, NULL, "Unfold or fold the lane" });
+          { "n", ACT_NEXT_MATCH, "n next call", "Select the next" }, { "f", ACT_FIT, NULL, "Fit the span" },
+          { "o", ACT_COUNTERPART, "o launch/kernel", "Go from a launch to its kernel, or back" },
+          { "Space", ACT_FOLD, "Space fold", "Unfold or fold the lane" });
 
 KEY_GROUP(memory_keys, "Memory", { "Enter", ACT_ENTER, "Enter op", "Show the op that runs at the cursor" },
           { "f", ACT_FIT, "f peak", "Go to the peak" }, { ",", ACT_PREVIOUS, NULL, "Go to the previous sample" },
@@ -92,10 +93,11 @@ KEY_GROUP(prompt_keys, "Prompts", { "Enter", ACT_ENTER, NULL, "Keep it" },
           { "Delete", ACT_DELETE, NULL, "Erase the next one" },
           { "Tab", ACT_NEXT, NULL, "For rules: the next built-in set" });
 
-const struct key_group *const all_key_groups[] = { &global_keys,  &moving_keys,   &table_keys,  &op_keys,
-                                                   &axis_keys,    &timeline_keys, &memory_keys, &tree_keys,
-                                                   &scoping_keys, &compare_keys,  &column_keys, &allocation_keys,
-                                                   &call_keys,    &details_keys,  &prompt_keys, NULL };
+const struct key_group *const all_key_groups[] = {
+    &global_keys,     &moving_keys, &table_keys,   &op_keys,      &axis_keys,    &timeline_keys,
+    &span_keys,       &memory_keys, &tree_keys,    &scoping_keys, &compare_keys, &column_keys,
+    &allocation_keys, &call_keys,   &details_keys, &prompt_keys,  NULL
+};
 
 enum action action_of(const struct key_group *group, const char *key)
 {

@@ -81,7 +81,8 @@ struct key_group {
 };
 
 extern const struct key_group global_keys, moving_keys, table_keys, op_keys, call_keys, tree_keys, scoping_keys,
-    compare_keys, column_keys, allocation_keys, axis_keys, timeline_keys, memory_keys, details_keys, prompt_keys;
+    compare_keys, column_keys, allocation_keys, axis_keys, timeline_keys, span_keys, memory_keys, details_keys,
+    prompt_keys;
 extern const struct key_group *const all_key_groups[]; /* ends with NULL */
 
 enum action action_of(const struct key_group *group, const char *key);

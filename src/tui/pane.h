@@ -21,7 +21,7 @@ struct pane {
 struct pane_type {
     const char *title;
     size_t size;
-    const struct key_group *keys[4]; /* tried in order, before the global keys; ends with NULL */
+    const struct key_group *keys[5]; /* tried in order, before the global keys; ends with NULL */
     bool (*has_data)(const struct explorer *explorer);
     /* False if it lacks nothing. Called whenever anything may have changed. */
     bool (*need)(struct pane *pane, struct need *need);

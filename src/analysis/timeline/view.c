@@ -9,6 +9,13 @@
 /* A folded lane that does not nest shows this many of its rows, one over the other. */
 enum { MOST_ROWS_FOLDED = 4 };
 
+const char *bar_label(const struct timeline_view *view, struct span_ref span)
+{
+    const struct lane *lane = profile_lane(view->timeline->profile, span);
+    const struct named_label *label = &view->naming->labels[lane->label[span.index]];
+    return naming_text(view->naming, lane->own_ids ? label->op : label->name);
+}
+
 uint8_t *op_colours(const struct naming *naming)
 {
     const struct profile *profile = naming->profile;
@@ -61,8 +68,13 @@ void timeline_lay_out(const struct timeline *timeline, const uint32_t *rows_show
 uint32_t *tracks_in_selection(const struct selection *selection)
 {
     uint32_t *shown = NEW_ARRAY(uint32_t, selection->tracks.count);
-    for (size_t l = 0; l < selection->profile->lanes.count; l++)
-        shown[selection->tracks.of_lane[l]] |= selection->lanes[l].kept;
+    for (size_t l = 0; l < selection->profile->lanes.count; l++) {
+        const struct lane *lane = &selection->profile->lanes.items[l];
+        const struct recording *recording = lane_recording(selection->profile, lane);
+        bool is_out_of_sight = lane->count == 1 && !lane->flags &&
+                               (lane->start[0] > recording->end_ns || lane_end(lane, 0) < recording->start_ns);
+        shown[selection->tracks.of_lane[l]] |= selection->lanes[l].kept && !is_out_of_sight;
+    }
     return shown;
 }
 

@@ -58,7 +58,14 @@ static void describe_lane(const struct written_lane *lane, struct lane_descripti
     bool is_device = *lane->process_labels ? !same_text(lane->process_labels, "CPU")
                                            : text_fits_any(lane->first_category, on_device) ||
                                                  (first && kind_side(first->kind) == SIDE_DEVICE);
-    if (is_device) {
+    const char *own_name = starts_with(lane->thread_name, "thread ") ? strchr(lane->thread_name, '(') : NULL;
+    if (own_name && ends_with(own_name, ")")) { /* "thread 7 (NAME)", and the name is often the program's again */
+        struct slice name = { own_name + 1, strlen(own_name) - 2 };
+        bool says_nothing = strncmp(name.bytes, lane->process_name, name.length) == 0;
+        about->thread =
+            arena_printf(lane->arena, "%s %s", says_nothing ? "thread" : arena_text(lane->arena, name), lane->tid);
+    }
+    if (is_device && !(first && kind_side(first->kind) == SIDE_HOST)) { /* a Python thread may be given pid 0 */
         if (*lane->process_labels)
             about->process = lane->process_labels;
         else if (!*lane->process_name && is_digit(*lane->pid))

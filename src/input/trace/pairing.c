@@ -41,8 +41,14 @@ static void pair_list(struct trace *trace, mark_list *marks, uint32_t *innermost
     uint32_t *order = order_new(marks->count);
     sort_order(order, marks->count, mark_before, marks->items);
     VEC(struct open_span) open = { 0 };
+    const struct mark *early_end = NULL; /* it may be that of a span of no length, written before its beginning */
     for (size_t i = 0; i < marks->count; i++) {
         const struct mark *mark = &marks->items[order[i]];
+        if (!is_end(mark) && early_end && early_end->ts == mark->ts && early_end->key == mark->key) {
+            trace->lanes.items[mark->span.lane].spans.dur[mark->span.index] = 0;
+            early_end = NULL;
+            continue;
+        }
         if (!is_end(mark)) {
             uint32_t below = innermost[mark->key];
             innermost[mark->key] = (uint32_t)VEC_PUSH(open, (struct open_span){ order[i], below, false });
@@ -50,7 +56,9 @@ static void pair_list(struct trace *trace, mark_list *marks, uint32_t *innermost
         }
         uint32_t place = mark->key ? innermost[mark->key] : (uint32_t)open.count - 1;
         if (place == NO_ID || !open.count) {
-            troubles_note(troubles, TROUBLE_NEVER_BEGAN, mark->offset);
+            if (early_end)
+                troubles_note(troubles, TROUBLE_NEVER_BEGAN, early_end->offset);
+            early_end = mark;
             continue;
         }
         const struct mark *begin = &marks->items[open.items[place].mark];
@@ -60,6 +68,8 @@ static void pair_list(struct trace *trace, mark_list *marks, uint32_t *innermost
         while (open.count && VEC_LAST(open).ended)
             open.count--;
     }
+    if (early_end)
+        troubles_note(troubles, TROUBLE_NEVER_BEGAN, early_end->offset);
     VEC_EACH(span, open) {
         innermost[marks->items[span->mark].key] = NO_ID;
         if (!span->ended)

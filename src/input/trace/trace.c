@@ -89,10 +89,18 @@ static uint32_t find_lane(struct trace *trace, struct slice key)
     return *lane;
 }
 
+/* One spelling, however the file is indented. */
 static uint32_t find_shape(struct trace *trace, struct slice key)
 {
     bool is_bad = false;
-    return key.length ? intern_value(trace, key, &is_bad) : 0;
+    if (!key.length || key.bytes[0] == '"')
+        return key.length ? intern_value(trace, key, &is_bad) : 0;
+    trace->scratch.length = 0;
+    for (size_t i = 0; i < key.length; i++) {
+        buffer_add(&trace->scratch, &key.bytes[i], (unsigned char)key.bytes[i] > ' ');
+        buffer_add(&trace->scratch, " ", key.bytes[i] == ',');
+    }
+    return strings_intern(&trace->profile->strings, buffer_slice(&trace->scratch));
 }
 
 static inline uint32_t global_id(struct trace *trace, struct local_ids *ids, uint32_t local,

@@ -130,8 +130,9 @@ static void plan_extents(struct export_plan *plan, const struct query *query)
 
 #define EACH_RENUMBERING(X)                                                                                     \
     X(recordings, profile->recordings.count)                                                                    \
-    X(lanes, profile->lanes.count) X(labels, profile->labels.count) X(shapes, strings_count(&profile->strings)) \
-        X(steps, profile->steps.count) X(calls, profile->call_count) X(series, profile->series.list.count)
+    X(lanes, profile->lanes.count)                                                                              \
+    X(labels, profile->labels.count) X(shapes, strings_count(&profile->strings)) X(steps, profile->steps.count) \
+        X(calls, profile->call_count) X(series, profile->series.list.count)
 
 struct export_plan *export_plan_new(const struct query *query, struct error *err)
 {

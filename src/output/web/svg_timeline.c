@@ -41,8 +41,7 @@ static void add_bar(struct painter *painter, int first, int end, int y)
     struct span_ref span = painter->cells[first].span;
     const struct lane *lane = profile_lane(painter->view->timeline->profile, span);
     const struct named_label *label = &painter->view->naming->labels[lane->label[span.index]];
-    const char *name = naming_text(painter->view->naming, label->name),
-               *op = naming_text(painter->view->naming, label->op);
+    const char *name = naming_text(painter->view->naming, label->name);
     painter->tooltip.length = 0;
     buffer_printf(&painter->tooltip, "%s at %s: %.*s",
                   lane_has_flag(lane, span.index, SPAN_UNFINISHED) ? "never ended"
@@ -53,7 +52,8 @@ static void add_bar(struct painter *painter, int first, int end, int y)
     int room = (end - first - 6) / SVG_CHARACTER;
     if (room >= 4) {
         buffer_add_text(painter->out, "<g fill=\"#14171a\" pointer-events=\"none\">");
-        svg_text(painter->out, LABEL_WIDTH + first + 3, y + 12, "start", lane->own_ids ? op : name, (size_t)room - 1);
+        svg_text(painter->out, LABEL_WIDTH + first + 3, y + 12, "start", bar_label(painter->view, span),
+                 (size_t)room - 1);
         buffer_add_text(painter->out, "</g>");
     }
     --*painter->bars_left;

@@ -132,6 +132,18 @@ static void draw_row(const struct memory_pane *pane, const struct table *table, 
                 canvas_part(canvas, pane->label_width, 0, canvas.width, canvas.height));
 }
 
+/* Series that are always 0 come last, and are not worth room beside other panes. */
+static int wanted_height(struct pane *pane)
+{
+    enum { MOST_WANTED = 100 };
+    const struct table *table = pane->slots[0] ? pane->slots[0]->table : NULL;
+    int count = 1;
+    while (table && (size_t)count < MIN(table->row_count, MOST_WANTED) &&
+           TABLE_ROW(table, struct memory_row, count)->max.integer)
+        count++;
+    return 1 + 2 * count;
+}
+
 static int own_label_width(const struct table *table, int width)
 {
     int widest = 0;
@@ -161,7 +173,7 @@ static void draw(struct pane *base, struct canvas canvas, int x)
         x = draw_caption(canvas, x, row->name, STYLE_BOLD);
     }
     draw_status(pane, row, canvas, x);
-    pane->row_height = !base->is_alone && table->row_count * 2 < (size_t)canvas.height ? 2 : 1;
+    pane->row_height = !base->is_alone && wanted_height(base) <= canvas.height ? 2 : 1;
     int rows = (canvas.height - pane->list_y) / pane->row_height;
     scroll_to_cursor(&pane->top, pane->cursor, table->row_count, rows);
     for (int i = 0; i < rows && pane->top + (size_t)i < table->row_count; i++)
@@ -201,11 +213,6 @@ static void click(struct pane *base, int x, int y)
         pane->cursor = pane->top + (size_t)((y - pane->list_y) / pane->row_height);
     if (x >= pane->label_width)
         axis_move_cursor(base->explorer, axis_time(&base->explorer->axis, x - pane->label_width));
-}
-
-static int wanted_height(struct pane *pane)
-{
-    return 1 + 2 * (int)CLAMP(pane->slots[0] && pane->slots[0]->table ? pane->slots[0]->table->row_count : 1, 1, 100);
 }
 
 static const char *selected_text(struct pane *pane)

@@ -245,7 +245,7 @@ static bool has_data(const struct explorer *explorer)
 const struct pane_type timeline_pane = {
     .title = "Timeline",
     .size = sizeof(struct timeline_pane),
-    .keys = { &timeline_keys, &axis_keys, &moving_keys },
+    .keys = { &timeline_keys, &axis_keys, &span_keys, &moving_keys },
     .has_data = has_data,
     .need = need,
     .draw = draw,

@@ -1,0 +1,14 @@
+/* What the tests in C share: seeded random numbers, and profiles made from text. */
+#pragma once
+
+#include "input/load.h"
+#include "match/naming.h"
+
+void random_seed(uint64_t seed);
+uint32_t random_below(uint32_t limit);
+
+/* NULL, with ERR set, if it is refused. */
+struct profile *load_text(struct slice text, const struct load_options *options, struct error *err);
+/* Spans on a few threads that nest, overlap, tie and have no length, named n0 to n5, in random order. */
+struct profile *random_profile(uint32_t span_count);
+struct naming *plain_naming(const struct profile *profile);
