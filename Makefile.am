@@ -1,6 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -iquote $(srcdir)/src $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion $(WERROR) $(SANITIZERS)
 LDADD = libproftop.a $(DEPS_LIBS)
+ARFLAGS = cr
 
 bin_PROGRAMS = proftop
 proftop_SOURCES = src/cli/main.c

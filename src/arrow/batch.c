@@ -120,7 +120,7 @@ static void read_numbers(const struct arrow_field *field, const struct buffer *v
             WIDEN(uint16_t);
         else
             WIDEN(uint8_t);
-        int64_t sign = field->is_unsigned ? 0 : 1LL << (8 * field->width_bytes - 1);
+        int64_t sign = field->is_unsigned ? 0 : INT64_C(1) << (8 * field->width_bytes - 1);
         for (size_t i = 0; i < count; i++)
             cells[i] = (cells[i] ^ sign) - sign;
     }

@@ -1,0 +1,139 @@
+"""Ways in, damage, and the limits."""
+
+import gzip
+import json
+import os
+import random
+import resource
+import subprocess
+import zlib
+
+from harness import BEFORE, BUILD, DATA, ENVIRONMENT, PROFTOP, Case, needs_plain_build, pick, read_bytes, span
+
+
+def capped(kind, limit):
+    return lambda: resource.setrlimit(kind, (limit, limit))
+
+
+class Ways(Case):
+    def test_every_packing_gives_the_same_table(self):
+        text, expected = read_bytes(BEFORE), self.rows("ops", BEFORE)
+        forms = {
+            "plain": text,
+            "members": gzip.compress(text[:1000]) + gzip.compress(text[1000:]),
+            "zstd": subprocess.run(["zstd"], input=text, capture_output=True, check=True).stdout,
+            "bom and crlf": b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+            "utf16": text.decode().encode("utf-16"),
+            "minified": b"".join(line.strip() for line in text.splitlines()),
+        }
+        for name, data in forms.items():
+            with self.subTest(name):
+                self.assertEqual(self.rows("ops", self.write(name, data), "--strict"), expected)
+                self.assertEqual(self.rows("ops", "-", input=data), expected)
+
+    def test_thread_count_changes_nothing(self):
+        tables = {self.text("ops", BEFORE, "--format", "csv", "--threads", threads) for threads in (1, 2, 7)}
+        self.assertEqual(len(tables), 1)
+
+    def test_directories(self):
+        self.write("logs/run/a.json", [span("a", 1, 2)])
+        self.write("logs/run/notes.txt", "hello")
+        self.write("logs/run/.hidden.json", [span("hidden", 1, 2)])
+        self.assertEqual(pick(self.rows("ops", "logs"), "name"), [("a",)])
+        self.write("logs/other/b.json", [span("b", 1, 2)])
+        self.assertRegex(self.proftop("ops", "logs", status=2).stderr.decode(), "(?s)other.*run")
+
+    def test_bad_input_is_named(self):
+        self.refuses(3, "absent.json", "ops", "absent.json")
+        self.refuses(3, "notes.txt", "ops", self.write("notes.txt", "hello\n"))
+        self.refuses(3, "config.json", "ops", self.write("config.json", {"learning_rate": 1}))
+        self.refuses(3, "SQLite", "ops", self.write("x.db", b"SQLite format 3\0" + bytes(100)))
+        self.refuses(3, "xplane|XPlane", "ops", self.write("host.xplane.pb", b"\x0a\x05hello"))
+
+    def test_frameworks_are_not_pooled(self):
+        self.assertRegex(self.proftop("ops", BEFORE, DATA / "dl4j/samediff/tuned.json", status=None).stderr.decode(), "PyTorch.*SameDiff.*compare")
+
+    def test_wrong_usage(self):
+        for words, *arguments in [("regex|pattern|parenthesis", "-e", "("), ("colour", "--by", "colour"), ("nope", "--sort", "nope"), ("soon", "--from", "soon")]:
+            self.refuses(2, words, "ops", BEFORE, *arguments)
+
+    def test_help_and_version(self):
+        self.assertIn("--fail-over", self.text("compare", "--help"))
+        self.assertRegex(self.text("--version"), r"^proftop \d")
+
+
+class Damage(Case):
+    def test_a_cut_keeps_exactly_the_whole_events(self):
+        events = [json.dumps(span(f"op{n}", n * 10, 1234, tid=n, args={"s": "}, {"})) for n in range(6)]
+        text = '{"traceEvents": [' + ",\n".join(events) + "]}"
+        for cut in range(text.index(events[1]), len(text), 7):
+            whole = [f"op{n}" for n, event in enumerate(events) if event in text[:cut]]
+            self.assertEqual([row["name"] for row in self.rows("calls", "-", input=text[:cut].encode())], whole, cut)
+
+    def test_a_cut_inside_gzip(self):
+        events = [span(f"op{n}", n * 10, 5) for n in range(5000)]
+        data = gzip.compress(json.dumps(events).encode())[:10000]
+        whole = zlib.decompressobj(31).decompress(data).count(b"}")
+        self.assertEqual(len(self.rows("ops", self.write("cut.gz", data))), whole)
+        self.assertIn("notice", self.notices("cut.gz"))
+
+    def test_damage_spares_its_neighbours_and_invents_nothing(self):
+        chance = random.Random(5)
+        for _ in range(150):
+            events = [json.dumps(span(f"op{n}", n * 100, 10 + n, args={"a": [1, 2], "b": "text"})) for n in range(5)]
+            at = chance.randrange(events[2].index('"args"'), len(events[2]) - 2)
+            events[2] = events[2][:at] + chance.choice(["", '"', ",", "nan", "\x01", "\\", "[", ":"]) + events[2][at + 1 :]
+            rows = self.rows("calls", "-", input=("[" + ",\n".join(events) + "]").encode())
+            found = set(pick(rows, "name", "dur_ns")) | {("op2", 12000)}
+            self.assertEqual(found, {(f"op{n}", (10 + n) * 1000) for n in range(5)}, events[2])
+
+    def test_inputs_that_once_broke_a_reader(self):
+        for target in (DATA / "fuzz").iterdir():
+            done = subprocess.run([BUILD / "tests/fuzz/replay", target.name, *target.iterdir()], capture_output=True, check=False)
+            self.assertEqual(done.returncode, 0, done.stderr)
+
+
+class Limits(Case):
+    def test_one_event(self):
+        self.refuses(3, "64 MiB", "ops", "-", input=b'[{"ph":"X","ts":1,"dur":1,"name":"' + b"a" * (65 << 20) + b'"}]')
+
+    def test_json_nesting(self):
+        deep = json.dumps([span("a", 1, 1, args="HERE")]).replace('"HERE"', "[" * 600 + "]" * 600)
+        self.refuses(3, "512", "ops", self.write("deep.json", deep))
+
+    def test_log_line(self):
+        row = "1677900000000,ALLOCATION,DATA_BUFFER,null,main,FLOAT,1280,false,false,0\n"
+        self.refuses(3, "1 MiB", "memory", self.write("log.csv", row * 3 + "x" * (3 << 20) + "\n" + row))
+
+    def test_sums_do_not_overflow_silently(self):
+        huge = [span("a", 0, 4e15, tid=n) for n in range(4)]
+        self.refuses(3, "years", "ops", self.write("huge.json", huge))
+
+    def test_a_small_file_that_inflates_past_memory(self):
+        member = gzip.compress((json.dumps(span("a", 1, 1)) + ",").encode() * 200_000)
+        self.write("bomb.gz", gzip.compress(b"[") + member * 400)
+        self.refuses(3, "--max-memory.*--rank|--rank.*--max-memory", "ops", "bomb.gz", "--max-memory", "64M")
+
+    def test_depth_and_lanes_have_no_limit(self):
+        deep = self.write("deep.json", [span(f"f{n % 3}", n * 2, 400_000 - n * 4) for n in range(50_000)])
+        self.assertEqual(sum(row["self_ns"] for row in self.rows("ops", deep)), 400_000_000)
+        self.assertEqual(max(row["depth"] for row in self.rows("calls", deep)), 49_999)
+        wide = self.write("wide.json", [span("a", 1, 2, tid=n) for n in range(10_000)])
+        self.assertEqual(len(self.rows("ops", wide, "--by", "lane")), 10_000)
+
+    @needs_plain_build
+    def test_threads_that_cannot_start(self):
+        def no_room_for_stacks():
+            capped(resource.RLIMIT_STACK, 8 << 30)()
+            capped(resource.RLIMIT_AS, 2 << 30)()
+
+        self.assertEqual(self.rows("ops", BEFORE, "--threads", 4, preexec_fn=no_room_for_stacks), self.rows("ops", BEFORE))
+
+    def test_a_file_that_shrinks_while_it_is_read(self):
+        text = "[" + (json.dumps(span("a", 1, 1)) + ",\n") * 400_000
+        for delay in range(0, 40_000, 8000):
+            path = self.write("shrinks.json", text)
+            with subprocess.Popen([PROFTOP, "ops", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as child:
+                sum(range(delay * 10))
+                os.truncate(path, 1000)
+            self.assertIn(child.returncode, (0, 3))

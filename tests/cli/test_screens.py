@@ -1,0 +1,53 @@
+"""The explorer's screens. After a change that is meant, run with UPDATE_SCREENS=1 and read the diff."""
+
+import os
+
+from harness import AFTER, AGGREGATE_LOG, BEFORE, EVENT_LOG, ROOT, SAMPLES, SPARK, TRANSFORMER, Case, gpu_job, span
+
+SCREENS = {
+    "overview-80x24": ("80x24", "", TRANSFORMER),
+    "overview-160x45": ("160x45", "", TRANSFORMER),
+    "overview-ascii": ("80x24", "", TRANSFORMER, "--ascii"),
+    "filter": ("80x24", "z / m m", TRANSFORMER),
+    "details": ("100x45", "Enter", TRANSFORMER),
+    "timeline": ("100x24", "t z", TRANSFORMER),
+    "memory": ("80x24", "3", TRANSFORMER),
+    "tree": ("80x24", "4 Enter", TRANSFORMER),
+    "steps": ("80x24", "5", "gpu.json"),
+    "ranks": ("80x24", "6", SAMPLES / "ddp-gloo"),
+    "compare": ("100x24", "7", AFTER, "--baseline", BEFORE),
+    "log": ("80x24", "", AGGREGATE_LOG),
+    "columns": ("100x24", "8", EVENT_LOG),
+    "spark": ("100x30", "", SPARK),
+}
+
+
+class Screens(Case):
+    def test_screens(self):
+        self.write("gpu.json", gpu_job())
+        for name, arguments in SCREENS.items():
+            with self.subTest(name):
+                path, text = ROOT / "tests/screens" / f"{name}.txt", self.screen(*arguments)
+                if os.environ.get("UPDATE_SCREENS"):
+                    path.write_text(text, encoding="utf-8")
+                self.assertEqual(text, path.read_text(encoding="utf-8"))
+
+    def test_an_export_is_the_command_s_table(self):
+        self.screen("80x24", "/ c o n v Enter C e Ctrl-U x . c s v Enter", BEFORE)
+        self.assertEqual((self.folder / "x.csv").read_bytes(), self.proftop("ops", BEFORE, "-e", "conv", "--sort", "count", "--format", "csv").stdout)
+
+    def test_an_unfinished_regex_keeps_the_last_result(self):
+        screen = self.screen("100x24", "z / r e l u (", BEFORE)
+        self.assertIn("aten::relu", screen)
+        self.assertNotIn("max_pool", screen)
+        self.assertIn("parenthesis", screen)
+
+    def test_a_typed_rule_regroups(self):
+        path = self.write("t.json", [span(f"a{n}", n * 10, 5) for n in range(7)])
+        self.assertRegex(self.screen("80x24", r"r \ d = > Z", path), r"aZ +a0 +7 ")
+
+    def test_args_come_from_gzip(self):
+        self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
+
+    def test_a_step_scopes_the_table(self):
+        self.assertRegex(self.screen("100x30", "5 j Enter", self.write("gpu.json", gpu_job())), r"(?s)step 1.*aten::mm +1 ")
