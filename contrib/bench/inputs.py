@@ -47,13 +47,19 @@ def read(path: Path) -> bytes:
 def gpu_seed(is_straggler: bool = False) -> bytes:
     """The CPU sample with a launch and a kernel, as PyTorch writes them, inside each op of over 2 us."""
     text = read(CPU)
-    ops = sorted((e for e in json.loads(text)["traceEvents"] if e.get("cat") == "cpu_op" and e["dur"] > 2), key=lambda e: e["ts"])
+    ops = sorted(
+        (e for e in json.loads(text)["traceEvents"] if e.get("cat") == "cpu_op" and e["dur"] > 2), key=lambda e: e["ts"]
+    )
     added, free_at = [], 0.0
     for number, op in enumerate(ops, 1):
         start, dur = max(free_at, op["ts"] + 5), 2.0 + number % 17
-        kernel = f"void at::native::vectorized_elementwise_kernel<4, {op['name']}<float>, std::array<char*, 3ul> >(int, float)"
+        kernel = f"void at::native::vectorized_elementwise_kernel<4, {op['name']}<float>, std::array<char*, 3ul> >(int)"
         if number % 500 == 0:
-            kernel, start, dur = "ncclDevKernel_AllReduce_Sum_f32_RING_LL", start + 30 * is_straggler, 50 - 30 * is_straggler
+            kernel, start, dur = (
+                "ncclDevKernel_AllReduce_Sum_f32_RING_LL",
+                start + 30 * is_straggler,
+                50 - 30 * is_straggler,
+            )
         added.append(LAUNCH % (op | {"id": number, "kernel": kernel, "start": start, "dur": dur}))
         free_at = start + dur + 1
     head, events, tail = split_events(text)
@@ -66,7 +72,12 @@ def reformatted(indent: int | None) -> bytes:
 
 def damaged() -> bytes:
     parts = read(CPU).split(b'"args": {')
-    return b"".join(p + (b'"args": {' if n % 100 else b'"args": {"a": nan,, "b": "x"y",') for n, p in enumerate(parts[:-1])) + parts[-1]
+    return (
+        b"".join(
+            p + (b'"args": {' if n % 100 else b'"args": {"a": nan,, "b": "x"y",') for n, p in enumerate(parts[:-1])
+        )
+        + parts[-1]
+    )
 
 
 SEEDS: dict[str, Callable[[], bytes]] = {
@@ -96,12 +107,18 @@ def nested_spans(count: int) -> Iterator[str]:
 
 SHAPES: dict[str, Callable[[], Iterable[str]]] = {
     "ten-million": lambda: nested_spans(10_000_000),
-    "million-names": lambda: (span(f"model/block_{n * 7919 % 1_000_003}/MatMul", n * 10, 1 + n % 9) for n in range(1_000_000)),
+    "million-names": lambda: (
+        span(f"model/block_{n * 7919 % 1_000_003}/MatMul", n * 10, 1 + n % 9) for n in range(1_000_000)
+    ),
     "many-lanes": lambda: (span(f"op{n % 50}", n, 5, n % 10_000) for n in range(2_000_000)),
     "deep": lambda: (span(f"op{n % 50}", n * 2, 900_000 - n * 4) for n in range(200_000)),
     "reversed": lambda: (span(f"op{n % 50}", n * 10, 5) for n in range(2_000_000, 0, -1)),
-    "begin-end": lambda: (f'{{"ph":"{"BE"[n % 2]}","name":"op{n // 2 % 50}","pid":1,"tid":1,"ts":{n + 1}}}' for n in range(3_000_000)),
-    "counters": lambda: (f'{{"ph":"C","name":"heap","pid":1,"ts":{n + 1},"args":{{"used":{n * 31 % 9973}}}}}' for n in range(2_000_000)),
+    "begin-end": lambda: (
+        f'{{"ph":"{"BE"[n % 2]}","name":"op{n // 2 % 50}","pid":1,"tid":1,"ts":{n + 1}}}' for n in range(3_000_000)
+    ),
+    "counters": lambda: (
+        f'{{"ph":"C","name":"heap","pid":1,"ts":{n + 1},"args":{{"used":{n * 31 % 9973}}}}}' for n in range(2_000_000)
+    ),
     "large-args": lambda: (span("op", n * 10, 5, 1, ',"args":{"a":"%s"}' % ("x" * 4_000_000)) for n in range(50)),
 }
 

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from inputs import DATA, ROOT, SEEDS, SHAPES, Inputs, read
-from terminal import Explorer
+from terminal import Answer, Explorer
 
 HERE = Path(__file__).resolve().parent
 MB = 1_000_000
@@ -30,7 +30,9 @@ class Cost:
 
 def run_once(command: str) -> Cost:
     started = time.perf_counter()
-    done = subprocess.run(f"exec env time -f %M {command}", shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    done = subprocess.run(
+        f"exec env time -f %M {command}", shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+    )
     return Cost(time.perf_counter() - started, int(done.stderr.split()[-1]) * 1024)
 
 
@@ -38,13 +40,26 @@ def show(what: str, figures: object, verdict: str = "", holds: bool = True) -> N
     print(f"  {what:32} {figures}  {verdict}{'' if holds else '  MISSED'}", flush=True)
 
 
+def show_times(what: str, seconds: list[float], limit_ms: int) -> None:
+    ms = sorted(value * 1000 for value in seconds)
+    slow = ms[math.ceil(len(ms) * 0.99) - 1]
+    show(what, f"median {ms[len(ms) // 2]:6.1f} ms, p99 {slow:6.1f} ms", f"target {limit_ms}", slow <= limit_ms)
+
+
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.proftop = str(options.proftop.resolve())
         self.inputs, self.runs, self.size = Inputs(options.folder), options.runs, options.megabytes
         build = self.inputs.kept
-        self.peer = build("peer-simdjson", lambda out: subprocess.check_call(["g++", "-O3", "-march=native", "-std=c++17", HERE / "peer-simdjson.cpp", "-lsimdjson", "-o", out]))
-        self.libcsv = build("bare-libcsv", lambda out: subprocess.check_call(["cc", "-O2", HERE / "bare-libcsv.c", "-lcsv", "-o", out]))
+        self.peer = build(
+            "peer-simdjson",
+            lambda out: subprocess.check_call(
+                ["g++", "-O3", "-march=native", "-std=c++17", HERE / "peer-simdjson.cpp", "-lsimdjson", "-o", out]
+            ),
+        )
+        self.libcsv = build(
+            "bare-libcsv", lambda out: subprocess.check_call(["cc", "-O2", HERE / "bare-libcsv.c", "-lcsv", "-o", out])
+        )
 
     def command(self, words: str, *paths: Path) -> str:
         return shlex.join([self.proftop, *words.split(), *map(str, paths)])
@@ -58,7 +73,9 @@ class Bench:
         return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
 
     def bytes_each(self, cost: Cost, path: Path, allowance: int = 48 * MB) -> float:
-        facts = json.loads(subprocess.check_output([self.proftop, "info", "--format", "json", path], stderr=subprocess.DEVNULL))
+        facts = json.loads(
+            subprocess.check_output([self.proftop, "info", "--format", "json", path], stderr=subprocess.DEVNULL)
+        )
         return max(cost.peak - allowance, 0) / sum(int(f["value"]) for f in facts if f["key"] in ("events", "rows"))
 
     def load(self) -> None:
@@ -73,33 +90,72 @@ class Bench:
             speed, each = peer.seconds / ours.seconds, self.bytes_each(ours, path)
             show(seed, ours, f"baseline {peer}  {speed:.2f}x as fast, {each:.0f} B", speed >= 2 and each <= 64)
             for cost in packed:
-                show(f"{seed}, gzipped", cost, f"{cost.seconds / ours.seconds:.2f}x the time", cost.seconds <= 1.6 * ours.seconds)
+                show(
+                    f"{seed}, gzipped",
+                    cost,
+                    f"{cost.seconds / ours.seconds:.2f}x the time",
+                    cost.seconds <= 1.6 * ours.seconds,
+                )
 
     def commands(self) -> None:
         """Each command against ops: at most 2x the time (report and convert 3x), plus writing its output."""
         for seed in ("cpu", "gpu"):
             path, saved = self.inputs.trace(seed, self.size), self.inputs.folder / "saved.arrow"
-            views = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "devices", "ranks", "memory", "memory --by op", "info", "ops --by shape", "ops --format csv"]
-            limits = {self.command(view, path): (view, 2.0) for view in views if seed == "gpu" or view not in ("devices", "ranks")}
+            views = [
+                "calls -n 100",
+                "hist",
+                "tree",
+                "tree --invert",
+                "timeline",
+                "steps",
+                "devices",
+                "ranks",
+                "memory",
+                "memory --by op",
+                "info",
+                "ops --by shape",
+                "ops --format csv",
+            ]
+            limits = {
+                self.command(view, path): (view, 2.0)
+                for view in views
+                if seed == "gpu" or view not in ("devices", "ranks")
+            }
             limits[self.command("report", path)] = ("report", 3)
             limits[self.command("convert -o", saved, path)] = ("convert to Arrow", 3)
             limits[self.command("ops", saved)] = ("ops on that Arrow", 1)
             limits[self.command("compare", path, path)] = ("compare", 2.4)
             ops, *costs = self.best(self.command("ops", path), *limits)
             for (name, limit), cost in zip(limits.values(), costs, strict=True):
-                show(f"{seed}: {name}", cost, f"{cost.seconds / ops.seconds:.2f}x ops", cost.seconds <= limit * ops.seconds)
+                show(
+                    f"{seed}: {name}",
+                    cost,
+                    f"{cost.seconds / ops.seconds:.2f}x ops",
+                    cost.seconds <= limit * ops.seconds,
+                )
 
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""
         path = self.inputs.log(self.size)
         views = ["memory", "columns", "memory --by dtype", "convert --format arrow"]
-        bare, *costs = self.best(f"{shlex.quote(str(self.libcsv))} <{shlex.quote(str(path))}", *(self.command(view, path) for view in views))
+        bare, *costs = self.best(
+            f"{shlex.quote(str(self.libcsv))} <{shlex.quote(str(path))}", *(self.command(view, path) for view in views)
+        )
         for view, cost in zip(views, costs, strict=True):
-            show(view, cost, f"baseline {bare}  {bare.seconds / cost.seconds:.2f}x as fast, {self.bytes_each(cost, path):.0f} B", cost.seconds <= bare.seconds)
+            show(
+                view,
+                cost,
+                f"baseline {bare}  {bare.seconds / cost.seconds:.2f}x as fast, {self.bytes_each(cost, path):.0f} B",
+                cost.seconds <= bare.seconds,
+            )
 
     def small(self) -> None:
         """A file under 1 MB, whole process and the shell that starts it: 15 ms."""
-        for path in (DATA / "dl4j/samediff/baseline.json", DATA / "tensorflow/cnn-timeline", ROOT / "contrib/samples/cnn-before.pt.trace.json.gz"):
+        for path in (
+            DATA / "dl4j/samediff/baseline.json",
+            DATA / "tensorflow/cnn-timeline",
+            ROOT / "contrib/samples/cnn-before.pt.trace.json.gz",
+        ):
             for view in ("ops", "timeline", "report"):
                 (cost,) = self.best(self.command(view, path))
                 show(f"{view} {path.name[:20]}", cost, holds=cost.seconds <= 0.015)
@@ -112,21 +168,17 @@ class Bench:
             peer, *costs = self.best(self.peer_on(path), *(self.command(view, path) for view in views))
             for view, cost in zip(views, costs, strict=True):
                 show(f"{name}: {view}", cost, f"baseline {peer}  {peer.seconds / cost.seconds:.2f}x as fast")
-        show("2,000 small files", *self.best(self.command("ops", self.inputs.small_files(2000))))
+        show("2,000 small files", self.best(self.command("ops", self.inputs.small_files(2000)))[0])
         piped = f"dd bs=4k status=none if={shlex.quote(str(self.inputs.trace('cpu', self.size)))} | "
         ours, bare = self.best(*(shlex.join(["sh", "-c", piped + reader]) for reader in (self.command("ops -"), "cat")))
         show("a pipe, 4 KB at a time", ours, f"baseline (cat) {bare}")
 
-    def keys(self, explorer: Explorer, what: str, keys: str, limit_ms: int, before: str = "", after: str = "") -> int:
-        for key in before:
-            explorer.press(key)
-        seconds, sizes = zip(*(explorer.press(key) for key in keys), strict=True)
-        for key in after:
-            explorer.press(key)
-        ms = sorted(value * 1000 for value in seconds)
-        slow = ms[math.ceil(len(ms) * 0.99) - 1]
-        show(what, f"median {ms[len(ms) // 2]:6.1f} ms, p99 {slow:6.1f} ms", f"target {limit_ms}", slow <= limit_ms)
-        return int(max(sizes))
+    def keys(
+        self, explorer: Explorer, what: str, keys: str, limit_ms: int, before: str = "", after: str = ""
+    ) -> list[Answer]:
+        answers = [explorer.press(key) for key in before + keys + after][len(before) :][: len(keys)]
+        show_times(what, [answer.seconds for answer in answers], limit_ms)
+        return answers
 
     def explorer(self) -> None:
         """From a key to its finished frame, at 160x45 and 10 million spans."""
@@ -136,19 +188,22 @@ class Bench:
         show("first full screen", Cost(explorer.opened_in, explorer.peak_bytes()), f"baseline {peer}")
         keys = partial(self.keys, explorer)
         keys("move, and light up the row", "j" * 20 + "k" * 20, 100)
-        sent = keys("move", "j" * 60 + "k" * 60, 16, before="z")
+        sent = max(answer.size for answer in keys("move", "j" * 60 + "k" * 60, 16, before="z"))
         show("most bytes for one move", sent, "target 1024", sent <= 1024)
         keys("sort", "NCTMXS" * 17, 16)
         keys("sort by a percentile", "<", 250, before="X", after="S")
         keys("filter", ("op12" + "\x7f" * 4) * 13, 16, before="/", after="\r")
-        keys("regroup", "b" * 16, 100)
+        answers = keys("regroup, with percentiles", "b" * 16, 350)
+        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
+        show_times("  the percentiles alone", [answer.seconds - answer.table_seconds for answer in answers], 250)
         keys("open details", "\rq" * 5, 100)
-        keys("change rules", "\t" * 8, 100, before="r", after="\x15\rz")
+        answers = keys("change rules, with percentiles", "\t" * 8, 350, before="r", after="\x15\rz")
+        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
         keys("zoom and pan", ("w" * 20 + "adad" + "s" * 20) * 3, 16, before="2")
         keys("next span and match", "..,npn" * 17, 16)
         keys("next idle gap", "iii", 100, after="0")
         keys("mark a range", "m", 100, before="1\tm" + "l" * 30)
-        ticks, idle = explorer.cpu_ticks(), explorer.settle(time.perf_counter(), quiet=1)[1]
+        ticks, idle = explorer.cpu_ticks(), explorer.settle(time.perf_counter(), quiet=1).size
         show("idle: bytes, CPU ticks", (idle, explorer.cpu_ticks() - ticks), "target 0", idle == 0)
         each = self.bytes_each(Cost(0, explorer.peak_bytes()), path, 64 * MB)
         show("peak memory, for each event", f"{each:.0f} B", "target 64", each <= 64)
@@ -177,11 +232,26 @@ class Bench:
         every = run_once(self.command("ranks", folder))
         named = json.loads(subprocess.check_output([self.proftop, "ranks", "--format", "json", folder]))[0]["rank"]
         share = every.seconds / one.seconds / 256
-        show("ranks", every, f"{share:.2f}x the sum; it names rank {named}", share <= 1.2 and every.peak < 500 * MB and named == 171)
+        show(
+            "ranks",
+            every,
+            f"{share:.2f}x the sum; it names rank {named}",
+            share <= 1.2 and every.peak < 500 * MB and named == 171,
+        )
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (Bench.load, Bench.commands, Bench.logs, Bench.small, Bench.shapes, Bench.explorer, Bench.tenfold, Bench.ranks)
+    part.__name__: part
+    for part in (
+        Bench.load,
+        Bench.commands,
+        Bench.logs,
+        Bench.small,
+        Bench.shapes,
+        Bench.explorer,
+        Bench.tenfold,
+        Bench.ranks,
+    )
 }
 
 

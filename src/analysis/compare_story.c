@@ -75,8 +75,8 @@ static bool explain_by_op(const struct table *table, const uint32_t *order, size
     double all_ns = 0, leading_ns = 0;
     for (size_t i = 0; i < count; i++) {
         const struct compare_row *row = TABLE_ROW(table, struct compare_row, order[i]);
-        size_t index = strings_add(&ops, *row->op ? row->op : row->name) - 1;
-        if (index == changes.count)
+        size_t index = strings_add(&ops, *row->op ? row->op : "(none)") - 1;
+        while (index >= changes.count)
             VEC_PUSH(changes, (struct op_change){ .op = row->op });
         changes.items[index].delta_ns += row->delta_ns;
         changes.items[index].rows++;

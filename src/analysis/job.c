@@ -115,7 +115,8 @@ static void add_steps(struct summariser *s)
     struct window range = scope_range(s->query->scope);
     window_list windows = { 0 };
     size_t first, end = recording_steps(profile, s->recording, &first);
-    for (const struct step *step = profile->steps.items + first; first < end; first++, step++) {
+    for (size_t i = first; i < end; i++) {
+        const struct step *step = &profile->steps.items[i];
         if (!number_list_has(&s->query->scope->steps, step->number) || step->start_ns < range.from_ns ||
             step->start_ns >= range.to_ns)
             continue;

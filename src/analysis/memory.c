@@ -168,11 +168,13 @@ static void pool_series(const struct query *query, struct matcher *matcher, stru
     strings_free(&names);
 }
 
-/* Levels that move come before limits that do not, memory before counters, and a device before the host. */
+/* Levels that move come before limits that do not, memory before counters, used before free, and a device before the
+ * host. */
 static int64_t dullness(const struct memory_row *row)
 {
     bool constant = row->min.type == row->max.type && row->min.integer == row->max.integer;
-    return constant * 4 + !row->is_bytes * 2 + (strcasestr(row->name, "cpu") != NULL);
+    bool is_unused = strcasestr(row->name, "free") || strcasestr(row->name, "available");
+    return constant * 8 + !row->is_bytes * 4 + is_unused * 2 + (strcasestr(row->name, "cpu") != NULL);
 }
 
 static void keep_sampled_rows(struct table *table)

@@ -33,7 +33,7 @@ void describe_slow_worker(const struct profile *profile, const struct scope *sco
     }
     int64_t slowest_ns = workers.count ? means[slowest] : 0,
             usual_ns = workers.count ? select_per_mille(means, workers.count, 500) : 0;
-    if (percent(slowest_ns, usual_ns) > SLOWER_PCT)
+    if (workers.count && percent(slowest_ns, usual_ns) > SLOWER_PCT)
         page_line(page, TONE_WARNING, "! %s is slow: its WorkerFit takes %s, %.1fx the median JVM's",
                   profile_text(profile, workers.items[slowest].process), format_ns((double)slowest_ns).text,
                   percent(slowest_ns, usual_ns) / 100);

@@ -178,6 +178,7 @@ double totals_deviation(const struct row_total *row)
         return 0;
     unsigned __int128 square_of_sum = (unsigned __int128)(uint64_t)row->calls_ns * (uint64_t)row->calls_ns;
     uint64_t count = (uint64_t)row->count;
-    double spread = (double)(row->squares - square_of_sum / count) - (double)(square_of_sum % count) / (double)count;
+    unsigned __int128 whole_part = row->squares - square_of_sum / count;
+    double spread = (double)whole_part - (double)(square_of_sum % count) / (double)count;
     return sqrt(fmax(spread, 0) / (double)(count - 1));
 }

@@ -131,6 +131,7 @@ static void add_lane(struct builder *builder, uint32_t l)
                                  : child_of(builder, launch.lane == NO_ID ? NO_ID : row_of_span(builder, launch),
                                             name_of(builder, lane, i));
             struct tree_row *row = &builder->rows.items[index];
+            /* NOLINTNEXTLINE(*NullDereference): the row was made just above */
             row->count += batch.call_ns[k] != NOT_A_CALL;
             row->self_ns += self[i];
             note_slowest(builder, index, lane->dur[i], span);
@@ -206,6 +207,7 @@ static struct table *make_table(struct builder *builder, bool inverted)
     bool has_device = profile_span_count(builder->selection->profile, SIDE_DEVICE) > 0;
     for (size_t i = 0; i < table->row_count; i++) {
         struct tree_row *row = TABLE_ROW(table, struct tree_row, i);
+        /* NOLINTNEXTLINE(*NullDereference): the table has as many rows */
         *row = builder->rows.items[i];
         row->device_ns = has_device ? row->device_ns : ABSENT;
         tree->whole_ns += row->parent == NO_ID ? row->total_ns : 0;

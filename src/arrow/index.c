@@ -8,6 +8,7 @@ enum { BLOCK_BYTES = 24, TRAILER_BYTES = 4 + ARROW_MAGIC_BYTES, LEADER_BYTES = 8
 
 static bool has_magic(const char *bytes)
 {
+    /* NOLINTNEXTLINE(*NonNullParamChecker): a failed read returns false from another file */
     return memcmp(bytes, ARROW_MAGIC, ARROW_MAGIC_BYTES) == 0;
 }
 

@@ -23,4 +23,4 @@ static inline void *vec_grow(void *items, size_t *capacity, size_t wanted, size_
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_FREE(vec) (mem_free((vec).items), (vec).items = NULL, (vec).count = (vec).capacity = 0)
 #define VEC_EACH(item, vec) \
-    for (__typeof__(*(vec).items) *item = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)
+    for (__typeof__(*(vec).items) *(item) = (vec).items; (item) && (item) < (vec).items + (vec).count; (item)++)

@@ -4,7 +4,7 @@
 #include "analysis/timeline/describe.h"
 #include "output/web/html.h"
 
-static const int64_t USUAL_PAGE_NS = 20 * 60 * 1000000000LL;
+static const int64_t USUAL_PAGE_NS = INT64_C(1000000000) * 60 * 20;
 
 bool run_report(struct session *session, struct error *err)
 {

@@ -93,9 +93,15 @@ static void draw_name(struct canvas canvas, const struct timeline_view *view, si
     if (shown < rows && (index + 1 == view->line_count || view->lines[index + 1].track != line.track))
         snprintf(hidden, sizeof hidden, " +%u", rows - shown);
     int room = canvas.width - 1 - (int)strlen(hidden);
+    const char *name = has_heading ? track->thread : track->name, *number = strrchr(track->thread, ' ');
+    char shorter[64];
+    /* Of "PC 2, JVM 3, Thread 48", the numbers matter most. */
+    if (!has_heading && *track->group && number && is_digit(number[1]) && text_width(name) > room &&
+        snprintf(shorter, sizeof shorter, "%s,%s", track->group, number) < (int)sizeof shorter)
+        name = shorter;
     if (is_first || is_top)
-        canvas_fit_text(canvas, has_heading, 0, room - has_heading, has_heading ? track->thread : track->name,
-                        track->side == SIDE_NEITHER ? STYLE_DIM : 0, NULL);
+        canvas_fit_text(canvas, has_heading, 0, room - has_heading, name, track->side == SIDE_NEITHER ? STYLE_DIM : 0,
+                        NULL);
     canvas_text(canvas, room, 0, hidden, STYLE_DIM);
 }
 

@@ -10,7 +10,7 @@ enum {
     HEAP_LIMIT_KIB = 16 << 10,
     JIT_STACK_BYTES = 4 << 20,
     CAPTURE_PAIRS = 100,
-    RESULT_LIMIT_BYTES = 64 << 20
+    MOST_GROWTH_BYTES = 4096 /* or rules that feed each other would grow a name without end */
 };
 
 struct pattern {
@@ -155,16 +155,15 @@ bool pattern_substitute(const struct pattern *pattern, struct matcher *matcher, 
 {
     if (!pattern_find(pattern, matcher, text, 0, NULL))
         return false;
-    uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
-    PCRE2_SIZE length = text.length + strlen(replacement) + 1;
-    int result = PCRE2_ERROR_NOMEMORY;
+    uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    PCRE2_SIZE length = text.length + MOST_GROWTH_BYTES + 1;
     out->length = 0;
-    /* A first try that overflows leaves the size needed in LENGTH. */
-    for (int tries = 0; tries < 2 && result == PCRE2_ERROR_NOMEMORY && length < RESULT_LIMIT_BYTES; tries++) {
-        PCRE2_UCHAR *room = (PCRE2_UCHAR *)buffer_reserve(out, length);
-        result = pcre2_substitute(pattern->code, (PCRE2_SPTR)text.bytes, text.length, 0, options, matcher->data,
+    PCRE2_UCHAR *room = (PCRE2_UCHAR *)buffer_reserve(out, length);
+    int result = pcre2_substitute(pattern->code, (PCRE2_SPTR)text.bytes, text.length, 0, options, matcher->data,
                                   matcher->context, (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, room, &length);
-    }
+    if (result == PCRE2_ERROR_NOMEMORY)
+        return error_set(&matcher->failure, ERROR_USAGE, "the rule for '%.200s' makes a name over 4 KiB longer",
+                         pattern->text);
     if (result < 0)
         return note_failure(matcher, pattern, result, text);
     out->length = length;

@@ -5,12 +5,12 @@
 
 void lane_add_column(struct lane *lane, enum lane_column column)
 {
-#define X(type, name, none)                                 \
-    if (column == LANE_##name && !lane->name) {             \
-        type *cells = NEW_UNCLEARED(type, lane->capacity);  \
-        for (size_t i = 0, end = lane->count; i < end; i++) \
-            cells[i] = none;                                \
-        lane->name = cells;                                 \
+#define X(type, name, none)                                            \
+    if (column == LANE_##name && !lane->name) {                        \
+        __typeof__(type) *cells = NEW_UNCLEARED(type, lane->capacity); \
+        for (size_t i = 0, end = lane->count; i < end; i++)            \
+            cells[i] = none;                                           \
+        lane->name = cells;                                            \
     }
     LANE_COLUMNS(X)
 #undef X

@@ -70,12 +70,15 @@ def pick(rows, *keys):
 
 
 def gpu_job(rank=0, steps=4, slow=0):
-    """A PyTorch trace in which each step launches a matrix product and then a collective that all ranks leave at once."""
+    """A PyTorch trace. Each step launches a matrix product, and then a collective that all ranks leave at once."""
     events = []
     for step in range(steps):
         start = 1_000_000 + step * 1000
         events.append(span(f"ProfilerStep#{step}", start, 1000, cat="user_annotation"))
-        work = [("aten::mm", "gemm", 100, 300 + slow), ("nccl:all_reduce", "ncclKernel_AllReduce", 400 + slow, 500 - slow)]
+        work = [
+            ("aten::mm", "gemm", 100, 300 + slow),
+            ("nccl:all_reduce", "ncclKernel_AllReduce", 400 + slow, 500 - slow),
+        ]
         for number, (op, kernel, at, dur) in enumerate(work):
             link = {"correlation": step * 2 + number + 1}
             events += [
@@ -126,4 +129,6 @@ class Case(unittest.TestCase):
 
     def screen(self, size, keys, *arguments):
         command = [BUILD / "tests/unit/screen", size, keys, *arguments]
-        return subprocess.run(command, capture_output=True, env=ENVIRONMENT, check=True, cwd=self.folder).stdout.decode()
+        return subprocess.run(
+            command, capture_output=True, env=ENVIRONMENT, check=True, cwd=self.folder
+        ).stdout.decode()

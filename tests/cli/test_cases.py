@@ -11,7 +11,9 @@ class Cases(Case):
     def test_expected_rows(self):
         expected = defaultdict(list)
         for row in read_csv(CASES / "expected.tsv", delimiter="\t"):
-            expected[row["input"], row["side"]].append((row["name"], int(row["count"]), int(row["total_ns"]), int(row["self_ns"])))
+            expected[row["input"], row["side"]].append(
+                (row["name"], int(row["count"]), int(row["total_ns"]), int(row["self_ns"]))
+            )
         for (name, side), rows in expected.items():
             with self.subTest(name, side=side):
                 known = {row[0] for row in rows}
@@ -51,7 +53,10 @@ class Cases(Case):
 
     def test_stray_comma_keeps_args(self):
         path = CASES / "ort-stray-comma.json"
-        self.assertEqual(pick(self.rows("ops", path, "--by", "op", "--kind", "op"), "name", "total_ns"), [("Concat", 15000), ("Relu", 5000)])
+        self.assertEqual(
+            pick(self.rows("ops", path, "--by", "op", "--kind", "op"), "name", "total_ns"),
+            [("Concat", 15000), ("Relu", 5000)],
+        )
         self.assertIn("op_name", self.screen("100x50", "Enter Enter", path, "-e", "Concat"))
 
     def test_text_pid(self):
@@ -63,9 +68,13 @@ class Cases(Case):
         self.assertRegex(self.notices(CASES / "empty-file.json", CASES / "recursion-total.json"), "notice.*empty")
 
     def test_device_figures(self):
-        self.assertEqual(pick(self.rows("devices", CASES / "overlap-kernels.json"), "busy_ns", "wall_ns"), [(24000, 35000)])
+        self.assertEqual(
+            pick(self.rows("devices", CASES / "overlap-kernels.json"), "busy_ns", "wall_ns"), [(24000, 35000)]
+        )
         keys = ("wall_ns", "compute_ns", "comm_ns", "exposed_comm_ns", "idle_ns", "overlap_pct")
-        self.assertEqual(pick(self.rows("devices", CASES / "nccl-names.json"), *keys), [(180000, 100000, 80000, 60000, 20000, 25)])
+        self.assertEqual(
+            pick(self.rows("devices", CASES / "nccl-names.json"), *keys), [(180000, 100000, 80000, 60000, 20000, 25)]
+        )
 
     def test_unusable_times_do_not_stretch_the_profile(self):
         for name in ("zero-timestamp", "negative-duration"):
@@ -75,7 +84,9 @@ class Cases(Case):
         self.assertEqual(self.rows("ops", CASES / "sub-microsecond.json")[0]["mean_ns"], 300)
 
     def test_overhang_still_nests(self):
-        self.assertTrue(any(row["path"].endswith("middle;leaf") for row in self.rows("tree", CASES / "self-time-rounding.json")))
+        self.assertTrue(
+            any(row["path"].endswith("middle;leaf") for row in self.rows("tree", CASES / "self-time-rounding.json"))
+        )
 
     def test_device_time_goes_to_the_innermost_op(self):
         path = CASES / "op-kernel-double.json"
@@ -91,11 +102,15 @@ class Cases(Case):
         path = CASES / "clashing-ranks"
         totals = dict(pick(self.rows("ops", path, "--by", "op"), "name", "total_ns"))
         self.assertEqual((totals["aten::mm"], totals["aten::bmm"]), (100000, 300000))
-        self.assertEqual(pick(self.rows("ranks", path), "rank", "waited_ns", "caused_ns"), [(1, 0, 200000), (0, 200000, 0)])
+        self.assertEqual(
+            pick(self.rows("ranks", path), "rank", "waited_ns", "caused_ns"), [(1, 0, 200000), (0, 200000, 0)]
+        )
 
     def test_memory_that_starts_with_a_free(self):
         path = CASES / "memory-free-first.json"
-        self.assertEqual([row["value"] for row in self.rows("memory", path, "--samples", "-e", "allocated")], [GIB, 3 * GIB, 2 * GIB])
+        self.assertEqual(
+            [row["value"] for row in self.rows("memory", path, "--samples", "-e", "allocated")], [GIB, 3 * GIB, 2 * GIB]
+        )
         self.assertEqual(by_name(self.rows("memory", path), "series")["cuda:0/allocated"]["peak_op"], "aten::empty")
 
     def test_steps_that_lost_their_kernels(self):

@@ -26,7 +26,9 @@ class Compare(Case):
         self.assertEqual({row["verdict"] for row in rows}, {"same"})
 
     def test_figures(self):
-        rows = by_name(self.rows("compare", self.write("a.json", gpu_job()), self.write("b.json", gpu_job(steps=8, slow=150))))
+        rows = by_name(
+            self.rows("compare", self.write("a.json", gpu_job()), self.write("b.json", gpu_job(steps=8, slow=150)))
+        )
         keys = ("verdict", "delta_ns", "delta_pct", "ratio", "a_count", "b_count")
         self.assertEqual(pick([rows["gemm"]], *keys), [("slower", 150000, 50, 1.5, 4, 8)])
         self.assertEqual(rows["ncclKernel_AllReduce"]["verdict"], "faster")

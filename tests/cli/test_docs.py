@@ -17,7 +17,9 @@ def blocks(language):
 class Docs(Case):
     def shell(self, command):
         environment = ENVIRONMENT | {"PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
-        return subprocess.run(["sh", "-c", command], cwd=self.folder, env=environment, capture_output=True, encoding="utf-8", check=False)
+        return subprocess.run(
+            ["sh", "-c", command], cwd=self.folder, env=environment, capture_output=True, encoding="utf-8", check=False
+        )
 
     def setUp(self):
         super().setUp()
@@ -44,16 +46,26 @@ class Docs(Case):
         examples = [block for block in blocks("python") if "cnn.arrow" in block]
         self.assertEqual(len(examples), 2)
         for example in examples:
-            done = subprocess.run([sys.executable, "-c", example], cwd=self.folder, capture_output=True, encoding="utf-8", check=True)
+            done = subprocess.run(
+                [sys.executable, "-c", example], cwd=self.folder, capture_output=True, encoding="utf-8", check=True
+            )
             self.assertIn(str(self.rows("ops", "cnn.arrow")[0]["self_ns"]), done.stdout)
 
     def test_generated_files_are_fresh(self):
-        files = {"man": "doc/proftop.1", "bash": "contrib/completions/proftop", "zsh": "contrib/completions/_proftop", "fish": "contrib/completions/proftop.fish"}
+        files = {
+            "man": "doc/proftop.1",
+            "bash": "contrib/completions/proftop",
+            "zsh": "contrib/completions/_proftop",
+            "fish": "contrib/completions/proftop.fish",
+        }
         template = (ROOT / "doc/proftop.1.in").read_bytes()
         for kind, name in files.items():
-            made = subprocess.run([BUILD / "contrib/reference/reference", kind], input=template, capture_output=True, check=True)
+            made = subprocess.run(
+                [BUILD / "contrib/reference/reference", kind], input=template, capture_output=True, check=True
+            )
             self.assertTrue(made.stdout == (ROOT / name).read_bytes(), f"{name} is stale: run make update-reference")
 
     def test_bash_completes_an_option_s_values(self):
-        script = f'. "{ROOT}/contrib/completions/proftop"; COMP_WORDS=(proftop ops --side d); COMP_CWORD=3; _proftop proftop d --side; echo "${{COMPREPLY[@]}}"'
+        script = f'. "{ROOT}/contrib/completions/proftop"; COMP_WORDS=(proftop ops --side d); COMP_CWORD=3;'
+        script += '_proftop proftop d --side; echo "${COMPREPLY[@]}"'
         self.assertEqual(subprocess.run(["bash", "-c", script], capture_output=True, check=True).stdout, b"device\n")

@@ -67,7 +67,9 @@ class Frameworks(Case):
 
     def test_jax_ops_and_steps(self):
         path = DATA / "jax/mlp.trace.json.gz"
-        expected = Counter(e["args"]["hlo_op"] for e in events_of(path) if e.get("ph") == "X" and "hlo_op" in e.get("args", {}))
+        expected = Counter(
+            e["args"]["hlo_op"] for e in events_of(path) if e.get("ph") == "X" and "hlo_op" in e.get("args", {})
+        )
         ours = dict(pick(self.rows("ops", path, "--rules", "none"), "name", "count"))
         self.assertTrue(expected)
         self.assertEqual({name: ours[name] for name in expected}, expected)

@@ -51,10 +51,18 @@ class Ways(Case):
         self.refuses(3, "xplane|XPlane", "ops", self.write("host.xplane.pb", b"\x0a\x05hello"))
 
     def test_frameworks_are_not_pooled(self):
-        self.assertRegex(self.proftop("ops", BEFORE, DATA / "dl4j/samediff/tuned.json", status=None).stderr.decode(), "PyTorch.*SameDiff.*compare")
+        self.assertRegex(
+            self.proftop("ops", BEFORE, DATA / "dl4j/samediff/tuned.json", status=None).stderr.decode(),
+            "PyTorch.*SameDiff.*compare",
+        )
 
     def test_wrong_usage(self):
-        for words, *arguments in [("regex|pattern|parenthesis", "-e", "("), ("colour", "--by", "colour"), ("nope", "--sort", "nope"), ("soon", "--from", "soon")]:
+        for words, *arguments in [
+            ("regex|pattern|parenthesis", "-e", "("),
+            ("colour", "--by", "colour"),
+            ("nope", "--sort", "nope"),
+            ("soon", "--from", "soon"),
+        ]:
             self.refuses(2, words, "ops", BEFORE, *arguments)
 
     def test_help_and_version(self):
@@ -82,14 +90,18 @@ class Damage(Case):
         for _ in range(150):
             events = [json.dumps(span(f"op{n}", n * 100, 10 + n, args={"a": [1, 2], "b": "text"})) for n in range(5)]
             at = chance.randrange(events[2].index('"args"'), len(events[2]) - 2)
-            events[2] = events[2][:at] + chance.choice(["", '"', ",", "nan", "\x01", "\\", "[", ":"]) + events[2][at + 1 :]
+            events[2] = (
+                events[2][:at] + chance.choice(["", '"', ",", "nan", "\x01", "\\", "[", ":"]) + events[2][at + 1 :]
+            )
             rows = self.rows("calls", "-", input=("[" + ",\n".join(events) + "]").encode())
             found = set(pick(rows, "name", "dur_ns")) | {("op2", 12000)}
             self.assertEqual(found, {(f"op{n}", (10 + n) * 1000) for n in range(5)}, events[2])
 
     def test_inputs_that_once_broke_a_reader(self):
         for target in (DATA / "fuzz").iterdir():
-            done = subprocess.run([BUILD / "tests/fuzz/replay", target.name, *target.iterdir()], capture_output=True, check=False)
+            done = subprocess.run(
+                [BUILD / "tests/fuzz/replay", target.name, *target.iterdir()], capture_output=True, check=False
+            )
             self.assertEqual(done.returncode, 0, done.stderr)
 
 
@@ -127,13 +139,17 @@ class Limits(Case):
             capped(resource.RLIMIT_STACK, 8 << 30)()
             capped(resource.RLIMIT_AS, 2 << 30)()
 
-        self.assertEqual(self.rows("ops", BEFORE, "--threads", 4, preexec_fn=no_room_for_stacks), self.rows("ops", BEFORE))
+        self.assertEqual(
+            self.rows("ops", BEFORE, "--threads", 4, preexec_fn=no_room_for_stacks), self.rows("ops", BEFORE)
+        )
 
     def test_a_file_that_shrinks_while_it_is_read(self):
         text = "[" + (json.dumps(span("a", 1, 1)) + ",\n") * 400_000
         for delay in range(0, 40_000, 8000):
             path = self.write("shrinks.json", text)
-            with subprocess.Popen([PROFTOP, "ops", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as child:
+            with subprocess.Popen(
+                [PROFTOP, "ops", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT
+            ) as child:
                 sum(range(delay * 10))
                 os.truncate(path, 1000)
             self.assertIn(child.returncode, (0, 3))

@@ -24,7 +24,9 @@ class Ranks(Case):
 
     def test_a_step_adds_up_to_its_wall(self):
         keys = ("wall_ns", "compute_ns", "exposed_comm_ns", "exposed_copy_ns", "idle_ns")
-        self.assertEqual(set(pick(self.rows("steps", self.job(1, None)), *keys)), {(1_000_000, 300_000, 500_000, 0, 200_000)})
+        self.assertEqual(
+            set(pick(self.rows("steps", self.job(1, None)), *keys)), {(1_000_000, 300_000, 500_000, 0, 200_000)}
+        )
 
     def test_more_ranks_than_fit(self):
         job = self.job(60, straggler=5, steps=2000)
@@ -45,8 +47,21 @@ class Ranks(Case):
 
         for side, folder in (("device", self.job(3, 1)), ("host", SAMPLES / "ddp-gloo")):
             with LocalCluster(n_workers=2, **loopback) as cluster:
-                options = ["--scheduler", cluster.scheduler_address, "--out", self.folder, "--side", side, "--proftop", PROFTOP]
-                done = subprocess.run([sys.executable, ROOT / "contrib/cluster/totals.py", *options, *folder.iterdir()], stdout=subprocess.PIPE, check=True)
+                options = [
+                    "--scheduler",
+                    cluster.scheduler_address,
+                    "--out",
+                    self.folder,
+                    "--side",
+                    side,
+                    "--proftop",
+                    PROFTOP,
+                ]
+                done = subprocess.run(
+                    [sys.executable, ROOT / "contrib/cluster/totals.py", *options, *folder.iterdir()],
+                    stdout=subprocess.PIPE,
+                    check=True,
+                )
             expected = self.text("ops", folder, "--format", "csv", "--columns", "name,count,self")
             self.assertEqual(done.stdout.decode().splitlines(), expected.splitlines())
 
@@ -62,7 +77,10 @@ class Spark(Case):
     def test_counts_and_durations(self):
         stats = read_csv(SPARK / FIT)
         bins = self.rows("hist", SPARK / FIT, "--of", "value")
-        self.assertEqual((sum(row["count"] for row in bins), bins[-1]["to"]), (len(stats), max(int(row["totalExampleCount"]) for row in stats)))
+        self.assertEqual(
+            (sum(row["count"] for row in bins), bins[-1]["to"]),
+            (len(stats), max(int(row["totalExampleCount"]) for row in stats)),
+        )
         line = self.text("convert", SPARK / FIT, "--format", "durations").split()[-1]
         self.assertCountEqual(line.split(","), [row["durationMs"] for row in stats])
 
@@ -73,6 +91,10 @@ class Spark(Case):
 
     def test_forms_that_people_save(self):
         text, expected = (SPARK / FIT).read_text(), self.rows("calls", SPARK / FIT)
-        for form in (text.replace(",", "|"), "Stats\r\n\r\n" + text.replace(",", ";").replace("\n", "\r\n"), text.replace(",", "\t").encode("utf-16")):
+        for form in (
+            text.replace(",", "|"),
+            "Stats\r\n\r\n" + text.replace(",", ";").replace("\n", "\r\n"),
+            text.replace(",", "\t").encode("utf-16"),
+        ):
             self.assertEqual(self.rows("calls", self.write(FIT, form)), expected)
         self.assertIn("MyOwnKey", by_name(self.rows("ops", self.write("myOwnKey.txt", text))))

@@ -22,14 +22,19 @@ def joined(rows, separator=",", quote="", ending="\n"):
 class Series(Case):
     def check(self, path, name, values):
         row = by_name(self.rows("memory", path), "series")[name]
-        self.assertEqual(pick([row], "samples", "first", "last", "min", "max"), [(len(values), values[0], values[-1], min(values), max(values))])
+        self.assertEqual(
+            pick([row], "samples", "first", "last", "min", "max"),
+            [(len(values), values[0], values[-1], min(values), max(values))],
+        )
         self.assertAlmostEqual(row["mean"], statistics.mean(values), delta=0.01)
 
     def test_pytorch(self):
         events = sorted((e for e in events_of(TRANSFORMER) if e.get("name") == "[memory]"), key=lambda e: e["ts"])
         self.check(TRANSFORMER, "cpu/allocated", [event["args"]["Total Allocated"] for event in events])
         rows = self.rows("memory", TRANSFORMER, "--by", "op")
-        self.assertEqual(sum(row["alloc_bytes"] for row in rows), sum(max(event["args"]["Bytes"], 0) for event in events))
+        self.assertEqual(
+            sum(row["alloc_bytes"] for row in rows), sum(max(event["args"]["Bytes"], 0) for event in events)
+        )
 
     def test_tensorflow_allocators(self):
         for path in (DATA / "dl4j/tf-memory/step_0.json", DATA / "tensorflow/cnn-timeline/timeline_step_0.json"):
@@ -69,8 +74,14 @@ class Logs(Case):
                 measure = {"integer": int, "text": len, "boolean": lambda cell: int(cell == "true")}[row["type"]]
                 values = sorted(map(measure, present))
                 with self.subTest(path.name, column=row["column"]):
-                    self.assertEqual(pick([row], "count", "missing", "distinct"), [(len(present), len(column) - len(present), len(set(present)))])
-                    self.assertEqual(pick([row], "min", "max", "zero", "at_max"), [(values[0], values[-1], values.count(0), values.count(values[-1]))])
+                    self.assertEqual(
+                        pick([row], "count", "missing", "distinct"),
+                        [(len(present), len(column) - len(present), len(set(present)))],
+                    )
+                    self.assertEqual(
+                        pick([row], "min", "max", "zero", "at_max"),
+                        [(values[0], values[-1], values.count(0), values.count(values[-1]))],
+                    )
                     self.assertEqual(row["p90"], values[math.ceil(len(values) * 9 / 10) - 1])
                     self.assertTrue(math.isclose(row["mean"], statistics.mean(values), rel_tol=1e-12))
                     self.assertTrue(math.isclose(row["std"], statistics.stdev(values), rel_tol=1e-9))
@@ -78,10 +89,13 @@ class Logs(Case):
     def test_forms_that_people_save(self):
         rows, expected = cells(EVENT_LOG), self.tables(EVENT_LOG)
         header = [row["column"] for row in expected[1]]
-        dated = [[datetime.fromtimestamp(int(r[0]) / 1000, UTC).isoformat(timespec="milliseconds"), *r[1:]] for r in rows]
+        dated = [
+            [datetime.fromtimestamp(int(r[0]) / 1000, UTC).isoformat(timespec="milliseconds"), *r[1:]] for r in rows
+        ]
         forms = {
             "header": joined([header, *rows]),
-            "title and blank rows": "Memory log\n\n" + joined([[h.upper() for h in header], *rows[:9], [""] * 19, *rows[9:]]),
+            "title and blank rows": "Memory log\n\n"
+            + joined([[h.upper() for h in header], *rows[:9], [""] * 19, *rows[9:]]),
             "semicolons": "\ufeff" + joined(rows, ";", ending="\r\n").replace("true", "TRUE").replace("false", "FALSE"),
             "quoted": joined(rows, quote='"'),
             "utf16 tabs": joined(rows, "\t", ending="\r\n").encode("utf-16"),

@@ -10,7 +10,10 @@ RESNET = PUBLIC / "pytorch/resnet50-workers0.pt.trace.json.gz"
 @needs_public
 class Public(Case):
     def test_tensorboard_operators(self):
-        device, host = by_name(self.rows("ops", RESNET, "--by", "op")), by_name(self.rows("ops", RESNET, "--side", "host"))
+        device, host = (
+            by_name(self.rows("ops", RESNET, "--by", "op")),
+            by_name(self.rows("ops", RESNET, "--side", "host")),
+        )
         for op, calls, device_self, host_self, host_total in [
             ("aten::cudnn_convolution_backward_weight", 318, 142461, 22804, 40246),
             ("aten::cudnn_convolution_backward_input", 312, 130967, 29324, 41445),
@@ -24,17 +27,29 @@ class Public(Case):
             ("aten::copy_", 588, 11492, 40255, 52853),
         ]:
             self.assertEqual(device[op]["self_ns"], device_self * 1000, op)
-            self.assertEqual(pick([host[op]], "count", "self_ns", "total_ns"), [(calls, host_self * 1000, host_total * 1000)], op)
+            self.assertEqual(
+                pick([host[op]], "count", "self_ns", "total_ns"), [(calls, host_self * 1000, host_total * 1000)], op
+            )
         self.assertEqual(pick([host["aten::conv2d"]], "device_ns", "self_ns"), [(126619000, 7387000)])
 
     def test_tensorboard_kernels(self):
-        expected = [(162, 80756, 1017, 323), (156, 66472, 745, 345), (264, 59642, 915, 45), (3090, 39814, 378, 1), (90, 36957, 748, 347)]
+        expected = [
+            (162, 80756, 1017, 323),
+            (156, 66472, 745, 345),
+            (264, 59642, 915, 45),
+            (3090, 39814, 378, 1),
+            (90, 36957, 748, 347),
+        ]
         rows = self.rows("ops", RESNET, "--by", "name", "-n", 5)
-        self.assertEqual([(r["count"], r["total_ns"] / 1000, r["max_ns"] / 1000, r["min_ns"] / 1000) for r in rows], expected)
+        self.assertEqual(
+            [(r["count"], r["total_ns"] / 1000, r["max_ns"] / 1000, r["min_ns"] / 1000) for r in rows], expected
+        )
 
     def test_tensorboard_steps(self):
         walls = [187948, 175153, 179733, 174564, 182172, 165983]
-        self.assertEqual(pick(self.rows("steps", RESNET), "step", "wall_ns"), [(5 + n, w * 1000) for n, w in enumerate(walls)])
+        self.assertEqual(
+            pick(self.rows("steps", RESNET), "step", "wall_ns"), [(5 + n, w * 1000) for n, w in enumerate(walls)]
+        )
 
     def test_tracelens_gpu_timeline(self):
         keys = ("wall_ns", "busy_ns", "idle_ns", "compute_ns", "exposed_comm_ns", "exposed_copy_ns")
@@ -61,7 +76,10 @@ class Public(Case):
                 tables = [self.text("ops", path, "--side", side, "--format", "csv") for side in ("host", "device")]
                 for copy in ("copy.arrow", "copy.json"):
                     self.proftop("convert", path, "-o", copy)
-                    self.assertEqual([self.text("ops", copy, "--side", side, "--format", "csv") for side in ("host", "device")], tables)
+                    self.assertEqual(
+                        [self.text("ops", copy, "--side", side, "--format", "csv") for side in ("host", "device")],
+                        tables,
+                    )
 
     def test_files_with_no_dialect_against_a_plain_sum(self):
         for path in [*(PUBLIC / "viztracer").iterdir(), *(PUBLIC / "bazel").iterdir(), PUBLIC / "ray/d4pg.json.gz"]:

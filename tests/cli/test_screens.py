@@ -34,7 +34,10 @@ class Screens(Case):
 
     def test_an_export_is_the_command_s_table(self):
         self.screen("80x24", "/ c o n v Enter C e Ctrl-U x . c s v Enter", BEFORE)
-        self.assertEqual((self.folder / "x.csv").read_bytes(), self.proftop("ops", BEFORE, "-e", "conv", "--sort", "count", "--format", "csv").stdout)
+        self.assertEqual(
+            (self.folder / "x.csv").read_bytes(),
+            self.proftop("ops", BEFORE, "-e", "conv", "--sort", "count", "--format", "csv").stdout,
+        )
 
     def test_an_unfinished_regex_keeps_the_last_result(self):
         screen = self.screen("100x24", "z / r e l u (", BEFORE)
@@ -50,4 +53,6 @@ class Screens(Case):
         self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
 
     def test_a_step_scopes_the_table(self):
-        self.assertRegex(self.screen("100x30", "5 j Enter", self.write("gpu.json", gpu_job())), r"(?s)step 1.*aten::mm +1 ")
+        self.assertRegex(
+            self.screen("100x30", "5 j Enter", self.write("gpu.json", gpu_job())), r"(?s)step 1.*aten::mm +1 "
+        )

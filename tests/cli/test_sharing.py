@@ -13,26 +13,65 @@ import time
 import unittest
 from xml.etree import ElementTree
 
-from harness import AFTER, AGGREGATE_LOG, BEFORE, CASES, DATA, ENVIRONMENT, EVENT_LOG, PROFTOP, SAMPLES, SPARK, TRANSFORMER, Case, events_of, gpu_job, needs_module, pick, span
+from harness import (
+    AFTER,
+    AGGREGATE_LOG,
+    BEFORE,
+    CASES,
+    DATA,
+    ENVIRONMENT,
+    EVENT_LOG,
+    PROFTOP,
+    SAMPLES,
+    SPARK,
+    TRANSFORMER,
+    Case,
+    events_of,
+    gpu_job,
+    needs_module,
+    pick,
+    span,
+)
 
-HOSTILE = ["</script><img src=x onerror=alert(1)>", 'say "hi", \'you\'', "=1+1", "bell\x07\x1b[31m", "@cmd"]
+HOSTILE = ["</script><img src=x onerror=alert(1)>", "say \"hi\", 'you'", "=1+1", "bell\x07\x1b[31m", "@cmd"]
 
 
 class Exports(Case):
     def test_an_export_gives_the_same_tables(self):
-        inputs = [TRANSFORMER, SAMPLES / "ddp-gloo", SPARK, DATA / "tensorflow/cnn-timeline", DATA / "dl4j/tf-gpu-subops", DATA / "jax", DATA / "onnxruntime"]
-        inputs += [path for path in CASES.iterdir() if path.name not in ("expected.tsv", "empty-file.json", "README.md")]
-        commands = (["ops", "--side", "host"], ["ops", "--side", "device", "--by", "op"], ["steps"], ["memory"], ["tree"])
+        inputs = [
+            TRANSFORMER,
+            SAMPLES / "ddp-gloo",
+            SPARK,
+            DATA / "tensorflow/cnn-timeline",
+            DATA / "dl4j/tf-gpu-subops",
+            DATA / "jax",
+            DATA / "onnxruntime",
+        ]
+        inputs += [
+            path for path in CASES.iterdir() if path.name not in ("expected.tsv", "empty-file.json", "README.md")
+        ]
+        commands = (
+            ["ops", "--side", "host"],
+            ["ops", "--side", "device", "--by", "op"],
+            ["steps"],
+            ["memory"],
+            ["tree"],
+        )
         for path in inputs:
             expected = [self.text(*command, path, "--format", "csv", status=None) for command in commands]
             for copy in ("copy.arrow", "copy.json.gz"):
                 with self.subTest(path.name, copy=copy):
                     self.proftop("convert", path, "-o", copy)
-                    self.assertEqual([self.text(*command, copy, "--format", "csv", status=None) for command in commands], expected)
+                    self.assertEqual(
+                        [self.text(*command, copy, "--format", "csv", status=None) for command in commands], expected
+                    )
 
     def test_a_slice_is_a_trace_with_args(self):
         self.proftop("convert", TRANSFORMER, "-e", "^aten::mm$", "-o", "slice.json")
-        ours, theirs = ([e["args"]["Input Dims"] for e in events_of(p) if e.get("name") == "aten::mm"] for p in (self.folder / "slice.json", TRANSFORMER))
+        ours, theirs = (
+            [e["args"]["Input Dims"] for e in events_of(p) if e.get("name") == "aten::mm"]
+            for p in (self.folder / "slice.json", TRANSFORMER)
+        )
         self.assertCountEqual(ours, theirs)
 
     def test_stored_files_of_version_1_open(self):
@@ -41,7 +80,9 @@ class Exports(Case):
             self.assertEqual(pick(self.rows("ops", path, "-e", "aten::bmm", "--by", "op"), "total_ns"), [(300000,)])
             self.assertEqual(self.rows("memory", path, "-e", "allocated")[0]["max"], 3 << 30)
         head = "".join(EVENT_LOG.read_text().splitlines(keepends=True)[:8])
-        self.assertEqual(self.rows("columns", DATA / "saved/log-v1.arrow"), self.rows("columns", self.write("head.csv", head)))
+        self.assertEqual(
+            self.rows("columns", DATA / "saved/log-v1.arrow"), self.rows("columns", self.write("head.csv", head))
+        )
 
     @needs_module("pyarrow")
     def test_pyarrow_reads_spans(self):
@@ -52,7 +93,9 @@ class Exports(Case):
         table.validate(full=True)
         self.assertEqual(table.schema.metadata[b"proftop.format"], b"1")
         spans = [row for row in table.to_pylist() if row["kind"] in ("op", "scope")]
-        self.assertCountEqual(pick(spans, "name", "dur_ns", "self_ns"), pick(self.rows("calls", BEFORE), "name", "dur_ns", "self_ns"))
+        self.assertCountEqual(
+            pick(spans, "name", "dur_ns", "self_ns"), pick(self.rows("calls", BEFORE), "name", "dur_ns", "self_ns")
+        )
 
 
 class Writing(Case):
@@ -66,12 +109,22 @@ class Writing(Case):
 
     def test_a_failed_write_leaves_the_earlier_file(self):
         earlier = self.write("out.csv", "earlier")
-        self.refuses(3, "out.csv", "calls", BEFORE, "-o", earlier, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        self.refuses(
+            3,
+            "out.csv",
+            "calls",
+            BEFORE,
+            "-o",
+            earlier,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        )
         self.assertEqual((earlier.read_text(), os.listdir(self.folder)), ("earlier", ["out.csv"]))
 
     def test_an_interrupted_write_leaves_the_earlier_file(self):
         earlier = self.write("out.arrow", "earlier")
-        with subprocess.Popen([PROFTOP, "convert", "-", "-o", earlier], stdin=subprocess.PIPE, env=ENVIRONMENT) as child:
+        with subprocess.Popen(
+            [PROFTOP, "convert", "-", "-o", earlier], stdin=subprocess.PIPE, env=ENVIRONMENT
+        ) as child:
             child.stdin.write(EVENT_LOG.read_bytes() * 100)
             child.stdin.flush()
             time.sleep(0.2)
@@ -80,7 +133,9 @@ class Writing(Case):
         self.assertEqual((earlier.read_text(), os.listdir(self.folder)), ("earlier", ["out.arrow"]))
 
     def test_a_closed_pipe_ends_quietly(self):
-        done = subprocess.run(["sh", "-c", '"$0" calls "$1" | head -n 1', PROFTOP, TRANSFORMER], capture_output=True, check=True)
+        done = subprocess.run(
+            ["sh", "-c", '"$0" calls "$1" | head -n 1', PROFTOP, TRANSFORMER], capture_output=True, check=True
+        )
         self.assertEqual(done.stderr, b"")
 
 
@@ -103,16 +158,44 @@ class Pages(Case):
         self.assertIn(HOSTILE[0], html.unescape(page))
 
     def test_charts_are_svg(self):
-        for command, path, label in (("memory", TRANSFORMER, "cpu/allocated"), ("steps", BEFORE, "ms"), ("columns", EVENT_LOG, "memInBytes")):
-            self.assertIn(label, "".join(ElementTree.fromstring(self.text(command, path, "--format", "svg")).itertext()))
+        for command, path, label in (
+            ("memory", TRANSFORMER, "cpu/allocated"),
+            ("steps", BEFORE, "ms"),
+            ("columns", EVENT_LOG, "memInBytes"),
+        ):
+            self.assertIn(
+                label, "".join(ElementTree.fromstring(self.text(command, path, "--format", "svg")).itertext())
+            )
 
     @unittest.skipUnless(shutil.which("chromium"), "no chromium")
     def test_reports_in_a_browser(self):
-        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --enable-logging=stderr --dump-dom".split()
+        flags = [
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--enable-logging=stderr",
+            "--dump-dom",
+        ]
         flags += [f"--user-data-dir={self.folder}/browser", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-        for inputs in ([SPARK], [AGGREGATE_LOG], [self.write("gpu.json", gpu_job())], [AFTER, "--baseline", BEFORE], [self.hostile()]):
+        for inputs in (
+            [SPARK],
+            [AGGREGATE_LOG],
+            [self.write("gpu.json", gpu_job())],
+            [AFTER, "--baseline", BEFORE],
+            [self.hostile()],
+        ):
             page = self.text("report", *inputs)
             self.assertNotRegex(page, r"""(src|href)=["'](?!#|data:)|url\((?!#)|@import""")
-            plain = subprocess.run(["chromium", *flags, self.write("plain.html", page).as_uri()], capture_output=True, text=True, check=True, timeout=100)
+            plain = subprocess.run(
+                ["chromium", *flags, self.write("plain.html", page).as_uri()],
+                capture_output=True,
+                text=True,
+                check=True,
+                timeout=100,
+            )
             self.assertNotIn("CONSOLE", plain.stderr)
             self.assertIn("<svg", plain.stdout)

@@ -15,10 +15,15 @@ OPEN = f"{shlex.quote(PROFTOP)} trace.json"
 class Terminal(Case):
     def tmux(self, *arguments):
         command = ["tmux", "-u", "-f", os.devnull, "-S", self.folder / "socket", *arguments]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", env=ENVIRONMENT, cwd=self.folder, check=False).stdout
+        return subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=ENVIRONMENT, cwd=self.folder, check=False
+        ).stdout
 
     def start(self, command=OPEN):
-        self.write("trace.json", [span("slow_op", 0, 900, args={"note": "kept"})] + [span("quick_op", 1000 + n * 10, 5) for n in range(9)])
+        self.write(
+            "trace.json",
+            [span("slow_op", 0, 900, args={"note": "kept"})] + [span("quick_op", 1000 + n * 10, 5) for n in range(9)],
+        )
         self.addCleanup(self.tmux, "kill-server")
         self.tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", f"{command}; echo status $?; read line")
 

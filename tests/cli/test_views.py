@@ -14,7 +14,9 @@ class Views(Case):
         times = sorted(nanoseconds(e["dur"]) for e in events_of(TRANSFORMER) if e.get("name") == "aten::mm")
         (row,) = self.rows("ops", TRANSFORMER, "-e", "^aten::mm$")
         ranks = [times[math.ceil(len(times) * share / 100) - 1] for share in (50, 95, 99)]
-        self.assertEqual([row[key] for key in ("min_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns")], [times[0], *ranks, times[-1]])
+        self.assertEqual(
+            [row[key] for key in ("min_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns")], [times[0], *ranks, times[-1]]
+        )
         self.assertAlmostEqual(row["mean_ns"], statistics.mean(times), delta=0.001)
         self.assertAlmostEqual(row["std_ns"], statistics.stdev(times), delta=0.001)
 
@@ -30,7 +32,9 @@ class Views(Case):
         self_ns = dict(pick(ops, "name", "self_ns"))
         self.assertEqual(from_calls, self_ns)
         self.assertEqual(from_tree, self_ns)
-        self.assertEqual({r["path"]: r["total_ns"] for r in self.rows("tree", TRANSFORMER, "--invert") if r["depth"] == 0}, self_ns)
+        self.assertEqual(
+            {r["path"]: r["total_ns"] for r in self.rows("tree", TRANSFORMER, "--invert") if r["depth"] == 0}, self_ns
+        )
         self.assertEqual(from_hist, dict(pick(ops, "name", "count")))
         folded = self.text("tree", TRANSFORMER, "--format", "folded").splitlines()
         self.assertEqual(sum(int(line.rsplit(" ", 1)[1]) for line in folded), sum(self_ns.values()))
@@ -45,7 +49,9 @@ class Views(Case):
         for row in self.rows("calls", BEFORE):
             if 20_000_000 <= row["start_ns"] < 90_000_000:
                 expected[row["name"]] += row["self_ns"]
-        self.assertEqual(dict(pick(self.rows("ops", BEFORE, "--from", "20ms", "--to", "0.09s"), "name", "self_ns")), expected)
+        self.assertEqual(
+            dict(pick(self.rows("ops", BEFORE, "--from", "20ms", "--to", "0.09s"), "name", "self_ns")), expected
+        )
 
     def test_filters(self):
         path = self.write("t.json", [span("Conv", 0, 10), span("conv2", 20, 30), span("relu", 60, 60, tid=2)])
@@ -68,11 +74,18 @@ class Views(Case):
         self.assertEqual(len(self.rows("steps", marked, "--step-marker", "tick")), 3)
 
     def test_csv_and_json_hold_the_same_table(self):
-        header, *lines = csv.reader(io.StringIO(self.text("ops", BEFORE, "--format", "csv", "--delimiter", ";")), delimiter=";")
+        header, *lines = csv.reader(
+            io.StringIO(self.text("ops", BEFORE, "--format", "csv", "--delimiter", ";")), delimiter=";"
+        )
         rows = self.rows("ops", BEFORE)
-        self.assertEqual(",".join(header), "name,op,kind,count,total_ns,self_ns,pct,mean_ns,min_ns,p50_ns,p95_ns,p99_ns,max_ns,std_ns,device_ns")
+        self.assertEqual(
+            ",".join(header),
+            "name,op,kind,count,total_ns,self_ns,pct,mean_ns,min_ns,p50_ns,p95_ns,p99_ns,max_ns,std_ns,device_ns",
+        )
         self.assertEqual(list(rows[0]), header)
-        self.assertEqual([(line[0], int(line[5]), line[14]) for line in lines], [(r["name"], r["self_ns"], "") for r in rows])
+        self.assertEqual(
+            [(line[0], int(line[5]), line[14]) for line in lines], [(r["name"], r["self_ns"], "") for r in rows]
+        )
 
     def test_the_heading_guards_a_first_impression(self):
         trace = gpu_job()
@@ -93,15 +106,25 @@ class Rules(Case):
         self.trace = self.write("t.json", [span(f"layers.{n}.mlp", n * 10, 5) for n in range(3)] + [span("nap", 50, 1)])
 
     def test_rename_and_sets(self):
-        self.assertEqual(pick(self.rows("ops", self.trace, "--rename", r"layers\.\d\.(\w+)=>$1", "-n", 1), "name", "count"), [("mlp", 3)])
+        self.assertEqual(
+            pick(self.rows("ops", self.trace, "--rename", r"layers\.\d\.(\w+)=>$1", "-n", 1), "name", "count"),
+            [("mlp", 3)],
+        )
         self.assertEqual(self.rows("ops", self.trace, "--rules", "layers")[0]["count"], 3)
 
     def test_a_printed_set_works_as_a_file(self):
         rules = self.write("mine.rules", self.text("rules", "layers") + "wait ^nap$\n")
-        self.assertEqual(pick(self.rows("ops", self.trace, "--rules", rules), "count", "kind"), [(3, "op"), (1, "wait")])
+        self.assertEqual(
+            pick(self.rows("ops", self.trace, "--rules", rules), "count", "kind"), [(3, "op"), (1, "wait")]
+        )
 
     def test_a_bad_rule_is_located(self):
-        self.refuses(2, r"bad.rules:2:\d+", "ops", self.trace, "--rules", self.write("bad.rules", "# fine\nname a(b => c\n"))
+        self.refuses(
+            2, r"bad.rules:2:\d+", "ops", self.trace, "--rules", self.write("bad.rules", "# fine\nname a(b => c\n")
+        )
+
+    def test_rules_cannot_grow_a_name_without_end(self):
+        self.refuses(2, "4 KiB", "ops", self.trace, *["--rename", ".=>$0$0$0$0$0$0$0$0"] * 20)
 
     def test_a_runaway_pattern_is_stopped(self):
         path = self.write("a.json", [span("a" * 60 + "!", 1, 1)])

@@ -200,7 +200,7 @@ static void damage_does_not_depend_on_blocks(void **state)
         struct buffer text = random_trace(1 + random_below(40));
         for (uint32_t count = 1 + random_below(6); count--;)
             text.bytes[random_below((uint32_t)text.length)] = "\"{}[],:\\\n x\0"[random_below(12)];
-        text.length -= random_below(2) * random_below((uint32_t)text.length);
+        text.length -= (size_t)random_below(2) * random_below((uint32_t)text.length);
         struct profile *one = load_somehow(buffer_slice(&text)), *other = load_somehow(buffer_slice(&text));
         assert_string_equal(describe(one, &first), describe(other, &second));
         profile_free(one);

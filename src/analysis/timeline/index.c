@@ -60,7 +60,7 @@ static void pack(struct timeline_lane *packed, struct timeline_row whole)
         for (uint32_t deepest = row + DEEPEST_SEARCH - 1;
              row < MIN(counts.count, deepest) && free_from.items[row] > lane->start[i];)
             row++;
-        if (row == counts.count) {
+        while (row >= free_from.count) {
             VEC_PUSH(counts, 0);
             VEC_PUSH(free_from, 0);
         }

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 
 /* Committing is serial, and decoding is too, so more threads than these only wait. */
@@ -35,8 +36,10 @@ static void wait_for_turn(struct turn *turn, uint64_t block)
     for (int64_t give_up = 0; turn->block != block;) {
         int64_t now = monotonic_ns();
         give_up = give_up ? give_up : now + SPIN_NS;
-        if (now < give_up)
+        if (now < give_up) {
+            sched_yield(); /* the thread that has the turn may want this core */
             continue;
+        }
         pthread_mutex_lock(&turn->lock);
         turn->sleepers++;
         while (turn->block != block)

@@ -4,7 +4,7 @@
 
 #include "input/bytes/source.h"
 
-enum { BLOCK_PADDING = 128, DEFAULT_BLOCK_BYTES = 256 << 10 };
+enum { BLOCK_PADDING = 128, DEFAULT_BLOCK_BYTES = 512 << 10 };
 
 struct block {
     char *bytes; /* followed by BLOCK_PADDING zeroes */

@@ -16,6 +16,7 @@ struct linker {
     VEC(int64_t) keys; /* ascending; launches with equal keys are in time order */
     uint32_t *order;   /* from a place in `keys` to one in `launches` */
     uint32_t **calls;  /* by host lane and owner */
+    uint32_t *hints;   /* one for each node, since nodes recur; or one for all correlation ids, since they rise */
     struct idmap labels_by_op;
 };
 
@@ -82,12 +83,13 @@ static void sort_launches(struct linker *linker)
 
 static bool comes_by(const struct linker *linker, size_t place, int64_t key, int64_t start_ns)
 {
+    /* NOLINTNEXTLINE(*NullDereference): a place exists only if there are keys */
     int64_t here = linker->keys.items[place];
     return here != key ? here < key : linker->launches.items[linker->order[place]].start_ns <= start_ns;
 }
 
 /* The latest launch with the key that starts no later. *HINT is where the last search ended. */
-static struct launch *find_launch(const struct linker *linker, int64_t key, int64_t start_ns, size_t *hint)
+static struct launch *find_launch(const struct linker *linker, int64_t key, int64_t start_ns, uint32_t *hint)
 {
     enum { NEARBY = 8 };
     size_t count = linker->keys.count, low = 0, high = count;
@@ -102,7 +104,7 @@ static struct launch *find_launch(const struct linker *linker, int64_t key, int6
         else
             high = middle;
     }
-    *hint = low;
+    *hint = (uint32_t)low;
     if (low && linker->keys.items[low - 1] == key)
         return &linker->launches.items[linker->order[low - 1]];
     /* Host and device clocks drift, so a correlation id holds even if the work seems to come first. */
@@ -138,13 +140,14 @@ static int64_t link_lane(struct linker *linker, struct lane *lane)
     enum launch_style style = linker->dialect->launches;
     uint32_t no_launch = style == LAUNCHES_NAME_THE_OP ? strings_add(&profile->strings, "(no launch)") : 0;
     int64_t unlinked = 0;
-    size_t hint = 0;
+
     lane_add_column(lane, LANE_launch);
     if (style != LAUNCHES_BY_CORRELATION)
         lane_add_column(lane, LANE_call);
     for (uint32_t i = 0; i < lane->count; i++) {
         int64_t key = key_of(linker, lane, i);
-        struct launch *launch = key == ABSENT ? NULL : find_launch(linker, key, lane->start[i], &hint);
+        uint32_t *hint = &linker->hints[style == LAUNCHES_BY_NODE ? key : 0];
+        struct launch *launch = key == ABSENT ? NULL : find_launch(linker, key, lane->start[i], hint);
         if (!launch) {
             unlinked++;
             if (no_launch)
@@ -189,6 +192,7 @@ void link_launches(struct profile *profile, const struct dialect *dialect, const
     if (dialect->launches == LAUNCHES_NAME_THE_OP || (dialect->launches && profile_span_count(profile, SIDE_DEVICE))) {
         gather_launches(&linker);
         sort_launches(&linker);
+        linker.hints = NEW_ARRAY(uint32_t, strings_count(&profile->strings));
         int64_t unlinked = 0;
         VEC_EACH(lane, profile->lanes)
             unlinked += lane->side == SIDE_DEVICE ? link_lane(&linker, lane) : 0;
@@ -206,6 +210,7 @@ void link_launches(struct profile *profile, const struct dialect *dialect, const
     }
     mem_free(linker.calls);
     mem_free(linker.order);
+    mem_free(linker.hints);
     VEC_FREE(linker.launches);
     VEC_FREE(linker.keys);
     idmap_free(&linker.labels_by_op);

@@ -128,11 +128,12 @@ static void plan_extents(struct export_plan *plan, const struct query *query)
     mark(&plan->recordings, any ? NO_ID : 0);
 }
 
-#define EACH_RENUMBERING(X)                                                                                     \
-    X(recordings, profile->recordings.count)                                                                    \
-    X(lanes, profile->lanes.count)                                                                              \
-    X(labels, profile->labels.count) X(shapes, strings_count(&profile->strings)) X(steps, profile->steps.count) \
-        X(calls, profile->call_count) X(series, profile->series.list.count)
+#define EACH_RENUMBERING(X)                     \
+    X(recordings, profile->recordings.count)    \
+    X(lanes, profile->lanes.count)              \
+    X(labels, profile->labels.count)            \
+    X(shapes, strings_count(&profile->strings)) \
+    X(steps, profile->steps.count) X(calls, profile->call_count) X(series, profile->series.list.count)
 
 struct export_plan *export_plan_new(const struct query *query, struct error *err)
 {

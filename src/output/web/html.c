@@ -155,7 +155,8 @@ static void add_page(struct buffer *out, const struct page *page)
             add_stack_line(out, part);
         } else if (part->chart || part->timeline) {
             add_figure(out, part,
-                       part->kind == PART_CHART && part->chart->kind != CHART_HEAT && part->chart->x_unit != UNIT_TIME,
+                       part->kind == PART_CHART && part->chart && part->chart->kind != CHART_HEAT &&
+                           part->chart->x_unit != UNIT_TIME,
                        &bars_left);
         } else {
             add_paragraph(out, part->tone, part->text);
@@ -172,9 +173,7 @@ void write_html(FILE *file, const struct report *report)
               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
               "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<link rel=\"icon\" href=\"data:,\">\n<title>");
     add_markup_text(&out, report->title, LONGEST_NAME);
-    buffer_printf(&out, " · proftop</title>\n<style>\n%s</style></head><body>\n<h1>", html_style);
-    add_markup_text(&out, report->title, LONGEST_NAME);
-    buffer_add_text(&out, "</h1>\n");
+    buffer_printf(&out, " · proftop</title>\n<style>\n%s</style></head><body>\n<h1>Profile report</h1>\n", html_style);
     add_page(&out, &report->heading);
     buffer_add_text(&out, "<nav>");
     for (size_t i = 0; i < report->section_count; i++)

@@ -5,7 +5,7 @@ const char html_style[] =
     "--link:#0b62c4;--warn:#8a5a00;--bad:#c62f2f;--good:#1a7f37}\n"
     "@media(prefers-color-scheme:dark){:root{--ink:#e3e7eb;--dim:#959ea8;--paper:#14171a;--shade:#1d2126;"
     "--rule:#333a42;--link:#6cb2ff;--warn:#e0b044;--bad:#ff7b72;--good:#56d364}}\n"
-    "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);max-width:1120px;"
+    "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);max-width:1400px;"
     "margin:0 auto;padding:24px}\n"
     "h1{font-size:26px;margin:0 0 8px}\n"
     "h2{font-size:20px;margin:40px 0 12px;padding-bottom:4px;border-bottom:1px solid var(--rule)}\n"
