@@ -276,9 +276,10 @@ uint8_t *ops_rows_kept(const struct table *table, const uint8_t *labels_kept)
     return rows;
 }
 
-enum group_key ops_first_key(const struct profile *profile, const struct scope *scope)
+enum group_key ops_first_key(const struct query *query)
 {
-    if (profile->folds_by_name || scope_sides(scope, default_side(profile)) != 1U << SIDE_DEVICE)
+    const struct profile *profile = query->profile;
+    if (profile->folds_by_name || scope_sides(query->scope, default_side(profile)) != 1U << SIDE_DEVICE)
         return BY_NAME;
     uint8_t *is_host_op = NEW_ARRAY(uint8_t, strings_count(&profile->strings));
     VEC_EACH(label, profile->labels)
@@ -287,7 +288,9 @@ enum group_key ops_first_key(const struct profile *profile, const struct scope *
     VEC_EACH(lane, profile->lanes) {
         for (uint32_t i = 0; lane->side == SIDE_DEVICE && i < lane->count; i++) {
             all_ns += lane->dur[i];
-            launched_ns += is_host_op[profile_label(profile, lane, i)->op] ? lane->dur[i] : 0;
+            const struct label *label = profile_label(profile, lane, i);
+            bool is_renamed = query->naming->labels[lane->label[i]].name != label->name;
+            launched_ns += is_host_op[label->op] && !is_renamed ? lane->dur[i] : 0;
         }
     }
     mem_free(is_host_op);

@@ -34,5 +34,5 @@ const char *ops_caption(const struct table *table, const uint32_t *order, size_t
 /* For each row, whether a filter that keeps LABELS_KEPT keeps it. NULL if it keeps only a part of some row, which
  * must then be added up again. Free with mem_free. */
 uint8_t *ops_rows_kept(const struct table *table, const uint8_t *labels_kept);
-/* Kernel names make a poor first screen, so the device opens by op if host ops launched most of its time. */
-enum group_key ops_first_key(const struct profile *profile, const struct scope *scope);
+/* Raw kernel names make a poor first screen, so the device opens by op if host ops launched most of its time. */
+enum group_key ops_first_key(const struct query *query);

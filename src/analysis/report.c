@@ -81,9 +81,10 @@ static bool add_ops(const struct builder *builder, struct error *err)
         if (!(sides >> side & 1) || !profile_span_count(profile, (enum side)side))
             continue;
         scope.sides = 1U << side;
+        struct query query = { profile, builder->query->naming, &scope };
         if (!builder->request->keeps_key)
-            scope.by = ops_first_key(profile, &scope);
-        struct table *ops = ops_table(&(struct query){ profile, builder->query->naming, &scope }, err);
+            scope.by = ops_first_key(&query);
+        struct table *ops = ops_table(&query, err);
         if (!ops)
             return false;
         ops_add_percentiles(ops);

@@ -56,7 +56,7 @@ bool run_first_table(struct session *session, struct error *err)
     if (session->baseline.profile)
         return show_comparison(session, err);
     if (!session->options->by)
-        session->scope.by = ops_first_key(profile, &session->scope);
+        session->scope.by = ops_first_key(&session->query);
     return show_ops(session, err);
 }
 

@@ -5,13 +5,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum {
-    MATCH_LIMIT = 1000000,
-    HEAP_LIMIT_KIB = 16 << 10,
-    JIT_STACK_BYTES = 4 << 20,
-    CAPTURE_PAIRS = 100,
-    MOST_GROWTH_BYTES = 4096 /* or rules that feed each other would grow a name without end */
-};
+enum { MATCH_LIMIT = 1000000, HEAP_LIMIT_KIB = 16 << 10, JIT_STACK_BYTES = 4 << 20, CAPTURE_PAIRS = 100 };
 
 struct pattern {
     pcre2_code *code;
@@ -151,19 +145,20 @@ bool pattern_keeps(const struct pattern *pattern, struct matcher *matcher, const
 }
 
 bool pattern_substitute(const struct pattern *pattern, struct matcher *matcher, struct slice text,
-                        const char *replacement, struct buffer *out)
+                        const char *replacement, size_t longest, struct buffer *out)
 {
     if (!pattern_find(pattern, matcher, text, 0, NULL))
         return false;
     uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY;
-    PCRE2_SIZE length = text.length + MOST_GROWTH_BYTES + 1;
+    PCRE2_SIZE length = longest + 1;
     out->length = 0;
     PCRE2_UCHAR *room = (PCRE2_UCHAR *)buffer_reserve(out, length);
     int result = pcre2_substitute(pattern->code, (PCRE2_SPTR)text.bytes, text.length, 0, options, matcher->data,
                                   matcher->context, (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, room, &length);
     if (result == PCRE2_ERROR_NOMEMORY)
-        return error_set(&matcher->failure, ERROR_USAGE, "the rule for '%.200s' makes a name over 4 KiB longer",
-                         pattern->text);
+        return error_set(&matcher->failure, ERROR_USAGE,
+                         "the rule for '%.200s' makes a name longer than the limit of %zu bytes", pattern->text,
+                         longest);
     if (result < 0)
         return note_failure(matcher, pattern, result, text);
     out->length = length;

@@ -30,4 +30,4 @@ bool pattern_find(const struct pattern *pattern, struct matcher *matcher, struct
 bool pattern_keeps(const struct pattern *pattern, struct matcher *matcher, const char *text);
 /* Puts TEXT, with every match replaced, in OUT. False if nothing matched. */
 bool pattern_substitute(const struct pattern *pattern, struct matcher *matcher, struct slice text,
-                        const char *replacement, struct buffer *out);
+                        const char *replacement, size_t longest, struct buffer *out);

@@ -181,10 +181,12 @@ void rules_free(struct rules *rules)
 struct slice rules_rewrite(const struct rules *rules, enum rule_verb verb, struct matcher *matcher, struct slice text,
                            struct buffer scratch[2])
 {
+    enum { MOST_GROWTH = 4096 }; /* or rules that feed each other would grow a name without end */
+    size_t longest = text.length + MOST_GROWTH;
     int spare = 0;
     VEC_EACH(rule, rules->list) {
         if (rule->verb == verb &&
-            pattern_substitute(rule->pattern, matcher, text, rule->replacement, &scratch[spare])) {
+            pattern_substitute(rule->pattern, matcher, text, rule->replacement, longest, &scratch[spare])) {
             text = buffer_slice(&scratch[spare]);
             spare = !spare;
         }

@@ -43,7 +43,7 @@ static void switch_side(struct explorer *explorer)
     explorer->scope.sides = 1U << other;
     explorer->scope.kinds = 0;
     if (!explorer->keeps_key)
-        explorer->scope.by = ops_first_key(profile, &explorer->scope);
+        explorer->scope.by = explorer_first_key(explorer);
     explorer->scope_version++;
 }
 

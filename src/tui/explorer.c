@@ -1,5 +1,7 @@
 #include "tui/explorer.h"
 
+#include "analysis/ops.h"
+
 #include "tui/axis.h"
 
 #include <stdio.h>
@@ -74,6 +76,12 @@ const struct profile *explorer_profile(const struct explorer *explorer)
 struct query explorer_query(const struct explorer *explorer)
 {
     return (struct query){ explorer_profile(explorer), explorer->names->namings[0], &explorer->scope };
+}
+
+enum group_key explorer_first_key(const struct explorer *explorer)
+{
+    struct query query = explorer_query(explorer);
+    return ops_first_key(&query);
 }
 
 uint64_t explorer_stamp(const struct explorer *explorer, bool with_filter)

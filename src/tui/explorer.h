@@ -82,6 +82,7 @@ void explorer_draw(struct explorer *explorer, struct canvas canvas);
 const struct profile *explorer_profile(const struct explorer *explorer); /* NULL until loaded */
 /* On the newest naming, with no filter. */
 struct query explorer_query(const struct explorer *explorer);
+enum group_key explorer_first_key(const struct explorer *explorer);
 /* A stamp of the naming and the scope, and perhaps the filter. */
 uint64_t explorer_stamp(const struct explorer *explorer, bool with_filter);
 size_t explorer_shown_panes(const struct explorer *explorer, struct pane *shown[MOST_PANES_SHOWN]);

@@ -111,7 +111,7 @@ void loading_named(struct explorer *explorer)
         return;
     explorer->started_serial = explorer->loaded->serial;
     if (!explorer->keeps_key)
-        explorer->scope.by = ops_first_key(explorer_profile(explorer), &explorer->scope);
+        explorer->scope.by = explorer_first_key(explorer);
     explorer_rescope(explorer);
     enum view_id wanted = is_first ? setup->view : explorer->outline ? VIEW_OVERVIEW : explorer->view;
     bool has_it = explorer_has_view(explorer, wanted);

@@ -35,6 +35,10 @@ static bool set_rules(struct explorer *explorer, const char *text)
         mem_free(explorer->typed_rules);
         explorer->typed_rules = mem_strdup(text);
         explorer->rules_version++;
+        if (*text && !explorer->keeps_key && explorer->scope.by == BY_OP) { /* or rules for names would not show */
+            explorer->scope.by = BY_NAME;
+            explorer->scope_version++;
+        }
     }
     return valid;
 }

@@ -100,6 +100,7 @@ class Logs(Case):
             "quoted": joined(rows, quote='"'),
             "utf16 tabs": joined(rows, "\t", ending="\r\n").encode("utf-16"),
             "dates": joined(dated),
+            "epoch seconds": joined([f"{row[0][:10]}.{row[0][10:]}", *row[1:]] for row in rows),
             "stray quote": joined(rows[:5]) + 'WARN could not open "file\n' + joined(rows[5:]),
         }
         for name, content in forms.items():

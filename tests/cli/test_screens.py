@@ -49,6 +49,12 @@ class Screens(Case):
         path = self.write("t.json", [span(f"a{n}", n * 10, 5) for n in range(7)])
         self.assertRegex(self.screen("80x24", r"r \ d = > Z", path), r"aZ +a0 +7 ")
 
+    def test_rules_for_kernels_show_at_once(self):
+        path = self.write("gpu.json", gpu_job())
+        self.assertIn("by op", self.screen("80x24", "", path))
+        self.assertRegex(self.screen("80x24", "r Tab Tab Tab", path), "(?s)by name.*comm.*gemm")
+        self.assertRegex(self.screen("80x24", "", path, "--rules", "families"), "(?s)by name.*comm.*gemm")
+
     def test_args_come_from_gzip(self):
         self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
 

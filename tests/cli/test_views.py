@@ -124,7 +124,7 @@ class Rules(Case):
         )
 
     def test_rules_cannot_grow_a_name_without_end(self):
-        self.refuses(2, "4 KiB", "ops", self.trace, *["--rename", ".=>$0$0$0$0$0$0$0$0"] * 20)
+        self.refuses(2, "longer than the limit", "ops", self.trace, *["--rename", ".=>$0$0$0$0$0$0$0$0"] * 20)
 
     def test_a_runaway_pattern_is_stopped(self):
         path = self.write("a.json", [span("a" * 60 + "!", 1, 1)])

@@ -142,9 +142,22 @@ static const char *read_clock(const char *text, struct tm *date, int64_t *ms)
     return rest;
 }
 
+/* Ten digits, which as milliseconds would be a time in 1970. */
+static bool is_epoch_seconds(struct slice cell)
+{
+    enum { DIGITS = 10 };
+    uint64_t seconds = 0;
+    return (cell.length == DIGITS || (cell.length > DIGITS && cell.bytes[DIGITS] == '.')) &&
+           read_digits(cell.bytes, cell.bytes + DIGITS, &seconds) == cell.bytes + DIGITS;
+}
+
 enum reading read_time_ms(struct slice cell, int64_t *value)
 {
     char text[LONGEST_CELL];
+    if (is_epoch_seconds(cell)) {
+        *value = json_scaled(cell, 3);
+        return *value == ABSENT ? READ_NOT : READ_EXACTLY;
+    }
     if (!memchr(cell.bytes, ':', cell.length))
         return read_integer(cell, value);
     struct tm date = { 0 };

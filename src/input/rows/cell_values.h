@@ -15,5 +15,5 @@ enum reading {
 
 enum reading read_integer(struct slice cell, int64_t *value);
 enum reading read_boolean(struct slice cell, int64_t *value);
-/* Epoch milliseconds, or a date with a time. One with no zone is taken as UTC. */
+/* Epoch milliseconds or seconds, or a date with a time. One with no zone is taken as UTC. */
 enum reading read_time_ms(struct slice cell, int64_t *value);

@@ -3,7 +3,7 @@
 #include "base/minmax.h"
 #include "base/units.h"
 
-/* Up to the year 2116, so that nanoseconds fit. Epoch seconds would be a time in 1970, and are refused. */
+/* From 1973, so that no count passes for a time, to 2116, so that nanoseconds fit. */
 static const int64_t EARLIEST_MS = 100000000000, LATEST_MS = INT64_MAX / 2 / 1000000;
 
 static enum log_role role_of(const struct layout *layout, size_t column)
