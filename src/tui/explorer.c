@@ -1,7 +1,6 @@
 #include "tui/explorer.h"
 
 #include "analysis/ops.h"
-
 #include "tui/axis.h"
 
 #include <stdio.h>

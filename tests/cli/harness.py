@@ -77,7 +77,7 @@ def gpu_job(rank=0, steps=4, slow=0):
         events.append(span(f"ProfilerStep#{step}", start, 1000, cat="user_annotation"))
         work = [
             ("aten::mm", "gemm", 100, 300 + slow),
-            ("nccl:all_reduce", "ncclKernel_AllReduce", 400 + slow, 500 - slow),
+            ("record_param_comms", "ncclKernel_AllReduce", 400 + slow, 500 - slow),
         ]
         for number, (op, kernel, at, dur) in enumerate(work):
             link = {"correlation": step * 2 + number + 1}

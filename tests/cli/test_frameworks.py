@@ -52,7 +52,7 @@ class Frameworks(Case):
         events = events_of(path)
         (joined,) = [e["pid"] for e in events if e["ph"] == "M" and "stream:all Compute" in e["args"]["name"]]
         expected = sum(event["dur"] for event in events if event["ph"] == "X" and event["pid"] == joined)
-        rows = self.rows("ops", path, "--kind", "kernel")
+        rows = self.rows("ops", path)
         self.assertEqual(sum(row["total_ns"] for row in rows), expected * 1000)
         self.assertEqual(pick([by_name(rows)["conv1/Conv2D"]], "count", "total_ns"), [(1, 5453000)])
 

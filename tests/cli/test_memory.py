@@ -129,7 +129,7 @@ class Logs(Case):
     @needs_module("polars")
     def test_arrow_with_other_libraries(self):
         import polars
-        import pyarrow.feather
+        import pyarrow.ipc
 
         for options, null in ((["--layout", "dl4j"], "null"), ([], None)):
             expected_types = [null if row[5] == "null" else row[5] for row in cells(EVENT_LOG)]
@@ -138,7 +138,9 @@ class Logs(Case):
             table.validate(full=True)
             self.assertEqual(table["memInBytes"].to_pylist(), [int(row[6]) for row in cells(EVENT_LOG)])
             self.assertEqual(table["datatype"].to_pylist(), expected_types)
-        pyarrow.feather.write_feather(table, self.folder / "feather.arrow")
+        as_feather = pyarrow.ipc.IpcWriteOptions(compression="lz4")
+        with pyarrow.ipc.new_file(self.folder / "feather.arrow", table.schema, options=as_feather) as writer:
+            writer.write(table)
         polars.from_arrow(table).write_ipc(self.folder / "polars.arrow")
         for name in ("feather.arrow", "polars.arrow"):
             self.assertEqual(self.tables(name), self.tables(EVENT_LOG), name)
