@@ -77,6 +77,6 @@ int main(int argc, char **argv)
         ok = run_options(&options, &tripped, &err);
     }
     if (!ok)
-        print_message(err.text);
+        tell_user(err.text);
     return !ok ? (err.kind == ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED) : tripped ? STATUS_TRIPPED : STATUS_DONE;
 }

@@ -46,7 +46,7 @@ void end_progress(void)
     erase_progress();
 }
 
-void print_message(const char *text)
+void tell_user(const char *text)
 {
     struct buffer line = { 0 };
     erase_progress();
@@ -62,7 +62,7 @@ void print_notices(const struct notices *notices)
         line.length = 0;
         buffer_add_text(&line, "notice: ");
         notice_format(notice, &line);
-        print_message(buffer_text(&line));
+        tell_user(buffer_text(&line));
     }
     buffer_free(&line);
 }

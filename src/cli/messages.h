@@ -4,7 +4,7 @@
 #include "store/notice.h"
 
 /* One line, whatever bytes the text holds. */
-void print_message(const char *text);
+void tell_user(const char *text);
 void print_notices(const struct notices *notices);
 /* Shows progress once work has taken 100 ms, if standard error is a terminal. */
 void start_progress(void);

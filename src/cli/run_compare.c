@@ -49,7 +49,7 @@ bool show_comparison(struct session *session, struct error *err)
     struct buffer why = { 0 };
     session->tripped = !isnan(options->fail_over_pct) && compare_exceeds(table, options->fail_over_pct, &why);
     if (session->tripped)
-        print_message(buffer_text(&why));
+        tell_user(buffer_text(&why));
     buffer_free(&why);
     return true;
 }

@@ -15,10 +15,10 @@ static void describe_ranks(struct session *session, const struct job *job, const
     int64_t unmatched;
     ranks_describe(job, profile, &session->scope, &session->page, &unmatched);
     if (unmatched)
-        print_message(
-            arena_printf(&session->page.arena,
-                         "notice: %s: %s did not overlap in time on all ranks, so no waiting is given for them",
-                         profile_title(profile, &session->page.arena), format_plural(unmatched, "collective").text));
+        tell_user(arena_printf(&session->page.arena,
+                               "notice: %s: %s did not overlap in time on all ranks, so no waiting is given for them",
+                               profile_title(profile, &session->page.arena),
+                               format_plural(unmatched, "collective").text));
 }
 
 static bool run_job(struct session *session, enum job_detail detail, struct error *err)

@@ -42,7 +42,7 @@ class Ranks(Case):
     def test_a_cluster_totals_as_ops_does(self):
         from distributed import LocalCluster
 
-        loopback = {"protocol": "tcp://", "host": "127.0.0.1", "processes": False, "local_directory": self.folder}
+        loopback = {"protocol": "tcp://", "host": "127.0.0.1", "local_directory": self.folder}
         loopback |= {"dashboard_address": "127.0.0.1:0"}
 
         for side, folder in (("device", self.job(3, 1)), ("host", SAMPLES / "ddp-gloo")):

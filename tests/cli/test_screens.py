@@ -60,5 +60,5 @@ class Screens(Case):
 
     def test_a_step_scopes_the_table(self):
         self.assertRegex(
-            self.screen("100x30", "5 j Enter", self.write("gpu.json", gpu_job())), r"(?s)step 1.*aten::mm +1 "
+            self.screen("100x30", "5 j Enter", self.write("gpu.json", gpu_job())), r"(?s)step 1.*aten::mm +kernel +1 "
         )
