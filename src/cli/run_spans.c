@@ -36,6 +36,8 @@ static bool show_ops(struct session *session, struct error *err)
     if (!table)
         return false;
     ops_add_percentiles(table);
+    if (session->query.profile->log)
+        page_line(&session->page, TONE_WARNING, "! A memory log has no ops; try proftop memory or proftop columns");
     page_main_table(&session->page, table);
     return session->options->dl4j_layout ? show_as_dl4j(session, table, err) : session_show(session, NULL, err);
 }

@@ -30,6 +30,7 @@ struct pane_type {
     bool (*act)(struct pane *pane, enum action action); /* false if it has no use for the action */
     /* The rest may be NULL. */
     bool (*need_later)(struct pane *pane, struct need *need); /* asked once no pane lacks anything else */
+    const char *(*own_title)(struct pane *pane);
     void (*click)(struct pane *pane, int x, int y);
     bool (*offers)(struct pane *pane, enum action action); /* whether to hint at it now */
     int (*wanted_height)(struct pane *pane);

@@ -98,7 +98,8 @@ static void draw_pane(const struct explorer *explorer, struct pane *pane, struct
     bool focused = pane == explorer_focused_pane(explorer);
     canvas_fill(canvas, 0, 0, canvas.width, glyph(HORIZONTAL, focused && !pane->is_alone ? '=' : '-'),
                 focused ? COLOUR_CYAN : STYLE_DIM);
-    int x = draw_caption(canvas, 1, pane->type->title, focused ? COLOUR_CYAN | STYLE_BOLD : STYLE_BOLD);
+    int x = draw_caption(canvas, 1, pane->type->own_title ? pane->type->own_title(pane) : pane->type->title,
+                         focused ? COLOUR_CYAN | STYLE_BOLD : STYLE_BOLD);
     if (focused && !pane->is_alone)
         canvas_restyle(canvas, 1, 0, x - 2, 0, STYLE_REVERSE);
     pane->type->draw(pane, canvas, x);

@@ -19,7 +19,6 @@ from harness import (
     BEFORE,
     CASES,
     DATA,
-    ENVIRONMENT,
     EVENT_LOG,
     PROFTOP,
     SAMPLES,
@@ -123,7 +122,9 @@ class Writing(Case):
     def test_an_interrupted_write_leaves_the_earlier_file(self):
         earlier = self.write("out.arrow", "earlier")
         with subprocess.Popen(
-            [PROFTOP, "convert", "-", "-o", earlier], stdin=subprocess.PIPE, env=ENVIRONMENT
+            [PROFTOP, "convert", "-", "-o", earlier],
+            stdin=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as child:
             child.stdin.write(EVENT_LOG.read_bytes() * 100)
             child.stdin.flush()

@@ -67,6 +67,11 @@ class Terminal(Case):
         self.assertNotIn("other", self.see("changed", "Enter"))
         self.see("new_op", "R")
 
+    def test_a_click_selects_a_row(self):
+        self.start(f"TERM=xterm-256color {OPEN} --mouse")
+        row = 1 + next(n for n, line in enumerate(self.see("▸slow_op").splitlines()) if "quick_op" in line)
+        self.see("▸quick_op", "-l", f"\x1b[<0;5;{row}M\x1b[<0;5;{row}m")
+
     def test_unknown_terminal(self):
         self.start(f"TERM=no-such-terminal {OPEN}")
         self.see("slow_op.*Timeline")

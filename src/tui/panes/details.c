@@ -111,6 +111,12 @@ static struct span_ref span_of(const struct subject *subject)
     return subject->kind == SUBJECT_SPAN ? subject->span : NO_SPAN;
 }
 
+static const char *own_title(struct pane *pane)
+{
+    enum subject_kind kind = pane->explorer->subject.kind;
+    return kind == SUBJECT_HELP ? "Help" : kind == SUBJECT_INFO ? "About the input" : pane->type->title;
+}
+
 static bool offers(struct pane *pane, enum action action)
 {
     const struct subject *subject = &pane->explorer->subject;
@@ -144,6 +150,7 @@ const struct pane_type details_pane = {
     .need = need,
     .draw = draw,
     .act = act,
+    .own_title = own_title,
     .offers = offers,
     .selected_text = selected_text,
 };
