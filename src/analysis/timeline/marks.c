@@ -98,11 +98,6 @@ bool mark_set_reaches(const struct mark_set *set, const struct timeline_row *row
     return false;
 }
 
-bool marks_has(const struct marks *marks, struct span_ref span)
-{
-    return has_bit(marks->lanes[span.lane].whole.bits, span.index);
-}
-
 /* The first marked index from INDEX on, or the last before it. NO_ID if there is none. */
 static uint32_t nearest_bit(const uint64_t *bits, uint32_t count, uint32_t index, bool forward)
 {

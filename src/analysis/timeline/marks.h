@@ -24,7 +24,6 @@ struct marks *marks_new(const struct timeline *timeline, const struct selection 
 void marks_free(struct marks *marks);
 /* Whether a marked span before PLACE lasts past a time. A span of no length lasts one nanosecond. */
 bool mark_set_reaches(const struct mark_set *set, const struct timeline_row *row, uint32_t place, int64_t time_ns);
-bool marks_has(const struct marks *marks, struct span_ref span);
 /* The next marked span after FROM, or before it, by start and then by lane and index. FROM may be NO_SPAN, to go by
  * TIME_NS alone. NO_SPAN if there is none. */
 struct span_ref marks_next(const struct marks *marks, const struct profile *profile, struct span_ref from,
