@@ -183,8 +183,8 @@ class Bench:
     def explorer(self) -> None:
         """From a key to its finished frame, at 160x45 and 10 million spans."""
         path = self.inputs.shape("ten-million")
-        explorer = Explorer([self.proftop, str(path)])
         (peer,) = self.best(self.peer_on(path))
+        explorer = Explorer([self.proftop, str(path)])
         show("first full screen", Cost(explorer.opened_in, explorer.peak_bytes()), f"baseline {peer}")
         keys = partial(self.keys, explorer)
         keys("move, and light up the row", "j" * 20 + "k" * 20, 100)
@@ -202,7 +202,8 @@ class Bench:
         keys("zoom and pan", ("w" * 20 + "adad" + "s" * 20) * 3, 16, before="2")
         keys("next span and match", "..,npn" * 17, 16)
         keys("next idle gap", "iii", 100, after="0")
-        keys("mark a range", "m", 100, before="1\tm" + "l" * 30)
+        answers = keys("mark a range, with percentiles", "m", 350, before="1\tm" + "l" * 30)
+        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
         ticks, idle = explorer.cpu_ticks(), explorer.settle(time.perf_counter(), quiet=1).size
         show("idle: bytes, CPU ticks", (idle, explorer.cpu_ticks() - ticks), "target 0", idle == 0)
         each = self.bytes_each(Cost(0, explorer.peak_bytes()), path, 64 * MB)

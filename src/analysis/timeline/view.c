@@ -8,6 +8,7 @@
 
 /* A folded lane that does not nest shows this many of its rows, one over the other. */
 enum { MOST_ROWS_FOLDED = 4 };
+enum { MOST_SPANS_RANKED = 1000000 };
 
 const char *bar_label(const struct timeline_view *view, struct span_ref span)
 {
@@ -23,8 +24,10 @@ uint8_t *op_colours(const struct naming *naming)
     int64_t *label_ns = NEW_ARRAY(int64_t, profile->labels.count),
             *keys = NEW_UNCLEARED(int64_t, profile->labels.count);
     uint32_t *places = ids_new(string_count), *ops = NEW_UNCLEARED(uint32_t, profile->labels.count);
+    /* Colours need only a rough ranking, and training repeats itself, so the start of each lane is enough. */
+    size_t enough = MOST_SPANS_RANKED / MAX(profile->lanes.count, 1) + 1;
     VEC_EACH(lane, profile->lanes)
-        for (uint32_t i = 0; lane->side != SIDE_NEITHER && i < lane->count; i++)
+        for (uint32_t i = 0; lane->side != SIDE_NEITHER && i < MIN(lane->count, enough); i++)
             label_ns[lane->label[i]] += lane->dur[i];
     for (size_t i = 0; i < profile->labels.count; i++) {
         uint32_t op = naming->labels[i].op;
