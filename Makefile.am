@@ -166,6 +166,7 @@ libproftop_a_SOURCES = \
 	src/draw/canvas.c src/draw/canvas.h \
 	src/draw/chart.c src/draw/chart.h \
 	src/draw/column_choice.c \
+	src/draw/glyphs.h \
 	src/draw/page.c src/draw/page.h \
 	src/draw/table.c src/draw/table.h \
 	src/draw/table_layout.c \

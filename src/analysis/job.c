@@ -2,6 +2,7 @@
 
 #include "analysis/lane_merge.h"
 #include "analysis/levels.h"
+#include "analysis/step_walls.h"
 #include "base/minmax.h"
 
 struct summariser {
@@ -112,13 +113,11 @@ static void add_steps(struct summariser *s)
 {
     const struct profile *profile = s->query->profile;
     const struct series *memory = main_memory_series(profile, s->recording);
-    struct window range = scope_range(s->query->scope);
     window_list windows = { 0 };
     size_t first, end = recording_steps(profile, s->recording, &first);
     for (size_t i = first; i < end; i++) {
         const struct step *step = &profile->steps.items[i];
-        if (!number_list_has(&s->query->scope->steps, step->number) || step->start_ns < range.from_ns ||
-            step->start_ns >= range.to_ns)
+        if (!step_is_in_scope(profile, s->query->scope, step))
             continue;
         struct window window = { step->start_ns, step->end_ns };
         VEC_PUSH(windows, window);

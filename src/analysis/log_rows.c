@@ -1,6 +1,6 @@
 #include "analysis/log_rows.h"
 
-enum { NS_PER_MS = 1000000 };
+#include "base/units.h"
 
 uint8_t *log_rows_in_scope(const struct query *query)
 {

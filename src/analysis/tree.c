@@ -167,11 +167,24 @@ static void builder_free(struct builder *builder)
     idmap_free(&builder->children);
 }
 
+/* Device time includes that of the rows below, so under a call of the same name it has been counted already. */
+static int64_t uncounted_device_ns(const struct builder *builder, const struct tree_row *row)
+{
+    for (uint32_t at = row->parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
+        const struct tree_row *caller = &builder->rows.items[at];
+        if (caller->name_id == row->name_id && caller->slowest.lane != NO_ID)
+            return 0;
+        at = caller->parent;
+    }
+    return row->device_ns;
+}
+
 static void invert(struct builder *builder)
 {
     struct builder inverted = { .selection = builder->selection };
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
         const struct tree_row *callee = &builder->rows.items[i];
+        int64_t device_ns = callee->device_ns ? uncounted_device_ns(builder, callee) : 0;
         uint32_t index = NO_ID;
         for (uint32_t at = i, callers = 0; callee->slowest.lane != NO_ID && at != NO_ID && callers <= MOST_CALLERS;
              callers++) {
@@ -179,7 +192,7 @@ static void invert(struct builder *builder)
             struct tree_row *row = &inverted.rows.items[index];
             row->count += callee->count;
             row->total_ns += callee->self_ns;
-            row->device_ns += callee->device_ns;
+            row->device_ns += device_ns;
             note_slowest(&inverted, index, builder->slowest_ns.items[i], callee->slowest);
             at = builder->rows.items[at].parent;
         }

@@ -7,6 +7,8 @@
 
 #define ABSENT INT64_MIN /* an integer that is not there, which is never the same as 0 */
 
+enum { NS_PER_MS = 1000000 };
+
 /* Returned by value, so that format_ns(x).text can be an argument. It lasts to the end of that statement. */
 struct short_text {
     char text[48];

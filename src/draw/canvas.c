@@ -2,8 +2,7 @@
 
 #include "base/memory.h"
 #include "base/minmax.h"
-
-enum { ELLIPSIS = 0x2026 };
+#include "draw/glyphs.h"
 
 static int colour_count;
 

@@ -1,16 +1,10 @@
 #include "draw/chart.h"
 
 #include "base/minmax.h"
+#include "draw/glyphs.h"
 #include "draw/ticks.h"
 
 enum {
-    FULL_BLOCK = 0x2588,  /* lower eighths come before it, and left eighths after */
-    LIGHT_SHADE = 0x2591, /* and then medium and dark */
-    RIGHT_HALF = 0x2590,
-    HORIZONTAL = 0x2500,
-    VERTICAL = 0x2502,
-    TICK_LEFT = 0x2524,
-    TICK_UP = 0x2534,
     PLOT_ROWS = 5,
     AXIS_WIDTH = 11,
     HEAT_LABEL_WIDTH = 7,

@@ -1,8 +1,7 @@
 #include "draw/table.h"
 
 #include "draw/chart.h"
-
-enum { UP_TRIANGLE = 0x25B2, DOWN_TRIANGLE = 0x25BC };
+#include "draw/glyphs.h"
 
 void draw_table_header(struct canvas canvas, const struct table_view *view, const struct table_layout *layout)
 {

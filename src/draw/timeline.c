@@ -2,17 +2,11 @@
 
 #include "base/minmax.h"
 #include "draw/chart.h"
+#include "draw/glyphs.h"
 
 #include <stdio.h>
 
-enum {
-    FULL_BLOCK = 0x2588,
-    LIGHT_SHADE = 0x2591,
-    DIAMOND = 0x25C6,
-    SQUARE = 0x25A0,
-    NARROWEST_BAR = 3,
-    LIT_STYLE = COLOUR_YELLOW | STYLE_BOLD
-};
+enum { NARROWEST_BAR = 3, LIT_STYLE = COLOUR_YELLOW | STYLE_BOLD };
 
 int timeline_label_width(int width)
 {

@@ -2,14 +2,13 @@
 
 #include "arrow/reader.h"
 #include "base/minmax.h"
+#include "base/units.h"
 #include "input/json/values.h"
 #include "input/rows/cell_values.h"
 #include "input/rows/reader.h"
 #include "input/saved_header.h"
 
 #include <math.h>
-
-enum { NS_PER_MS = 1000000 };
 
 struct arrow_file {
     struct source *source;

@@ -3,8 +3,7 @@
 #include "analysis/levels.h"
 #include "base/minmax.h"
 #include "draw/chart.h"
-
-enum { DOWN_TRIANGLE = 0x25BC };
+#include "draw/glyphs.h"
 
 static size_t cell_count(const struct time_axis *axis)
 {

@@ -3,6 +3,7 @@
 
 #include "base/minmax.h"
 #include "base/progress.h"
+#include "base/units.h"
 
 static bool find_need(struct explorer *explorer, struct need *need)
 {
@@ -100,7 +101,6 @@ void explorer_stop_work(struct explorer *explorer)
 
 bool explorer_work(struct explorer *explorer, int timeout_ms)
 {
-    enum { NS_PER_MS = 1000000 };
     int64_t deadline_ns = monotonic_ns() + (int64_t)timeout_ms * NS_PER_MS;
     for (struct need need; !explorer->quits;) {
         bool wanted = find_need(explorer, &need);

@@ -4,11 +4,12 @@
 #include "base/minmax.h"
 #include "base/progress.h"
 #include "draw/chart.h"
+#include "draw/glyphs.h"
 #include "draw/page.h"
 
 #include <stdio.h>
 
-enum { HORIZONTAL = 0x2500, PATIENCE_NS = 100000000, FEWEST_PANE_ROWS = 3 };
+enum { PATIENCE_NS = 100000000, FEWEST_PANE_ROWS = 3 };
 
 static int64_t busy_ns(const struct explorer *explorer)
 {

@@ -39,6 +39,14 @@ class Views(Case):
         folded = self.text("tree", TRANSFORMER, "--format", "folded").splitlines()
         self.assertEqual(sum(int(line.rsplit(" ", 1)[1]) for line in folded), sum(self_ns.values()))
 
+    def test_callers_count_device_time_once_under_recursion(self):
+        trace = gpu_job(steps=1)
+        trace["traceEvents"] += [
+            span(name, 1_000_000 + n, 48 - n * 2, cat="cpu_op") for n, name in ((1, "aten::mm"), (2, "between"))
+        ]
+        rows = by_name(self.rows("tree", self.write("t.json", trace), "--invert"), "path")
+        self.assertEqual(pick([rows["aten::mm"]], "count", "device_ns"), [(2, 300_000)])
+
     def test_every_grouping_has_the_same_self_time(self):
         keys = ("name", "op", "shape", "category", "lane", "step", "rank", "file")
         sums = {sum(row["self_ns"] for row in self.rows("ops", TRANSFORMER, "--by", key)) for key in keys}

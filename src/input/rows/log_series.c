@@ -2,9 +2,10 @@
 
 #include "base/minmax.h"
 #include "base/parallel.h"
+#include "base/units.h"
 #include "store/log.h"
 
-enum { NS_PER_MS = 1000000, MOST_LEVELS = 8 };
+enum { MOST_LEVELS = 8 };
 
 /* Columns that are sampled together, for the whole runtime or for each workspace. */
 struct level_group {

@@ -2,6 +2,7 @@
 
 #include "base/minmax.h"
 #include "base/sort.h"
+#include "base/units.h"
 #include "store/combine.h"
 #include "store/log.h"
 #include "store/nesting.h"
@@ -10,7 +11,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-enum { NS_PER_MS = 1000000, DEEPEST_KEY = 2 };
+enum { DEEPEST_KEY = 2 };
 
 const struct spark_key spark_keys[] = {
     { "parameterAveragingMasterExportTimesMs", "Export", NULL },

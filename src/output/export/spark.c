@@ -4,6 +4,7 @@
 #include "base/minmax.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "input/rows/layout.h"
 #include "input/rows/spark.h"
 #include "output/escape.h"
@@ -11,7 +12,7 @@
 
 #include <ctype.h>
 
-enum { NS_PER_MS = 1000000, KEY_WIDTH = 55 };
+enum { KEY_WIDTH = 55 };
 
 struct keyed_calls {
     struct table *ops;

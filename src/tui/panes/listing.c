@@ -2,9 +2,10 @@
 
 #include "base/minmax.h"
 #include "base/sort.h"
+#include "draw/glyphs.h"
 #include "draw/page.h"
 
-enum { POINTER = 0x25B8, MORE_RIGHT = 0x203A, ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
+enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
 
 static const struct listing_type *type_of(const struct listing *listing)
 {

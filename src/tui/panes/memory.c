@@ -4,10 +4,11 @@
 #include "analysis/memory.h"
 #include "base/minmax.h"
 #include "draw/chart.h"
+#include "draw/glyphs.h"
 #include "draw/timeline.h"
 #include "tui/axis.h"
 
-enum { POINTER = 0x25B8, WIDEST_LABEL = 54, PEAK_WIDTH = 10 };
+enum { WIDEST_LABEL = 54, PEAK_WIDTH = 10 };
 
 struct memory_pane {
     struct pane pane;
@@ -93,7 +94,7 @@ static void mark_cursor(const struct memory_pane *pane, struct canvas plot)
     for (int y = 0; y < plot.height && explorer_focused_pane(explorer)->type != &ops_pane; y++) {
         struct cell *cell = canvas_cell(plot, axis_column(&explorer->axis, explorer->axis.cursor_ns), y);
         if (cell)
-            *cell = (struct cell){ cell->character == ' ' ? glyph(0x2502, '|') : cell->character, 0,
+            *cell = (struct cell){ cell->character == ' ' ? glyph(VERTICAL, '|') : cell->character, 0,
                                    COLOUR_YELLOW | STYLE_BOLD };
     }
 }

@@ -2,12 +2,13 @@
 
 #include "analysis/ops.h"
 #include "base/minmax.h"
+#include "draw/glyphs.h"
 #include "draw/timeline.h"
 #include "tui/axis.h"
 #include "tui/panes/listing.h"
 
 /* The title and the ruler; a pane that is alone also has a legend. */
-enum { TOP_ROWS = 2, POINTER = 0x25B8, VERTICAL = 0x2502 };
+enum { TOP_ROWS = 2 };
 
 static bool make_index(struct task *task, struct error *err)
 {
