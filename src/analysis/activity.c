@@ -61,20 +61,14 @@ int64_t *measure_labels(const struct lane_set *lanes, const uint8_t *labels, con
 }
 
 /* Walls of many ranks can add up past the limit that holds for durations; they then stop at it. */
-static void add_up(int64_t *sum, int64_t more)
-{
-    if (__builtin_add_overflow(*sum, more, sum))
-        *sum = INT64_MAX;
-}
-
 void activity_add(struct activity *sum, const struct activity *more)
 {
-    add_up(&sum->wall_ns, more->wall_ns);
-    add_up(&sum->compute_ns, more->compute_ns);
-    add_up(&sum->exposed_comm_ns, more->exposed_comm_ns);
-    add_up(&sum->exposed_copy_ns, more->exposed_copy_ns);
-    add_up(&sum->idle_ns, more->idle_ns);
-    add_up(&sum->comm_ns, more->comm_ns);
+    sum->wall_ns = saturating_sum(sum->wall_ns, more->wall_ns);
+    sum->compute_ns = saturating_sum(sum->compute_ns, more->compute_ns);
+    sum->exposed_comm_ns = saturating_sum(sum->exposed_comm_ns, more->exposed_comm_ns);
+    sum->exposed_copy_ns = saturating_sum(sum->exposed_copy_ns, more->exposed_copy_ns);
+    sum->idle_ns = saturating_sum(sum->idle_ns, more->idle_ns);
+    sum->comm_ns = saturating_sum(sum->comm_ns, more->comm_ns);
 }
 
 struct chart *activity_chart(struct arena *arena, const struct activity *activity, int64_t scale_ns)

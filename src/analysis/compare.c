@@ -189,7 +189,7 @@ static void judge(struct compare_row *row, const struct comparison *comparison, 
     row->delta_pct = percent(row->delta_ns, q[0].p50);
     row->ratio = row->sides[0] && row->sides[1] ? row->sides[1]->mean_ns / row->sides[0]->mean_ns : NAN;
     double change = fabs((double)row->delta_ns);
-    bool apart = q[1].p25 > q[0].p75 || q[0].p25 > q[1].p75;
+    bool apart = quartiles_are_apart(q[0], q[1]);
     bool twofold = change >= (double)MIN(q[0].p50, q[1].p50);
     bool matters = change * 100 > SMALLEST_CHANGE_PCT * (double)q[0].p50 &&
                    (twofold || change * 100 > SMALLEST_SHARE_PCT * (double)yardstick);

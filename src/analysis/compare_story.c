@@ -25,7 +25,7 @@ static void describe_side(const struct comparison *comparison, int side, const c
 static void describe_change(const char *what, struct quartiles a, struct quartiles b, bool measures_noise,
                             struct page *page)
 {
-    bool apart = b.p25 > a.p75 || a.p25 > b.p75;
+    bool apart = quartiles_are_apart(a, b);
     const char *share =
         a.p50 ? arena_printf(&page->arena, " (%s)", format_quantity(percent(b.p50 - a.p50, a.p50), UNIT_DELTA_PCT).text)
               : "";

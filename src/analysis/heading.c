@@ -15,7 +15,7 @@ const char *profile_title(const struct profile *profile, struct arena *arena)
     const struct recording *first = &profile->recordings.items[0];
     const char *path = profile_text(profile, first->path),
                *last = profile_text(profile, VEC_LAST(profile->recordings).path);
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     if (path == last)
         return *name ? name : profile_text(profile, first->name);
     if (name == path || strncmp(path, last, (size_t)(name - path)) != 0)

@@ -49,8 +49,8 @@ struct matching {
 
 static void add_figure(int64_t *sum, int64_t more)
 {
-    if (more != ABSENT && __builtin_add_overflow(*sum == ABSENT ? 0 : *sum, more, sum))
-        *sum = INT64_MAX;
+    if (more != ABSENT)
+        *sum = saturating_sum(*sum == ABSENT ? 0 : *sum, more);
 }
 
 static void add_recording(struct rank_row *row, const struct recording_summary *summary)

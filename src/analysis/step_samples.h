@@ -7,6 +7,11 @@ struct quartiles {
     int64_t p25, p50, p75;
 };
 
+static inline bool quartiles_are_apart(struct quartiles a, struct quartiles b)
+{
+    return b.p25 > a.p75 || a.p25 > b.p75;
+}
+
 struct step_samples {
     size_t step_count;       /* 0 if the one sample is the whole self time */
     struct quartiles *rows;  /* by row of the op table */

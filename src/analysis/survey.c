@@ -9,11 +9,6 @@ struct survey {
     const struct profile *placed; /* the result of such a pass, or NULL */
 };
 
-static int64_t saturating_sum(int64_t a, int64_t b)
-{
-    return (int64_t)CLAMP((__int128)a + b, INT64_MIN + 1, INT64_MAX);
-}
-
 /* The range is from the start of the whole profile, and the part is still on its profiler's clock. */
 static void move_range(const struct survey *survey, const struct profile *part, struct scope *scope)
 {

@@ -24,6 +24,16 @@ void buffer_add_integer(struct buffer *buffer, int64_t value)
     buffer_add(buffer, first, (size_t)(digits + sizeof digits - first));
 }
 
+void buffer_add_decimal(struct buffer *buffer, int64_t scaled, int64_t scale)
+{
+    buffer_add(buffer, "-", scaled < 0);
+    scaled = scaled < 0 ? -scaled : scaled;
+    buffer_add_integer(buffer, scaled / scale);
+    size_t point = buffer->length;
+    buffer_add_integer(buffer, scale + scaled % scale); /* its leading 1 keeps the zeroes, and becomes the point */
+    buffer->bytes[point] = '.';
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
     for (size_t room = 128;;) {

@@ -44,6 +44,8 @@ static inline struct slice buffer_slice(const struct buffer *buffer)
 }
 
 void buffer_add_integer(struct buffer *buffer, int64_t value);
+/* SCALED over SCALE, a power of ten, with all its decimals. */
+void buffer_add_decimal(struct buffer *buffer, int64_t scaled, int64_t scale);
 void buffer_printf(struct buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *buffer_text(struct buffer *buffer); /* with a NUL; valid until the buffer changes */
 void buffer_drop_front(struct buffer *buffer, size_t length);

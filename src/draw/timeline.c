@@ -21,8 +21,7 @@ static unsigned style_of(const struct timeline_view *view, struct timeline_cell 
         return LIT_STYLE;
     if (lane_has_flag(lane, cell.span.index, SPAN_UNFINISHED) && !cell.dimmed)
         return COLOUR_RED;
-    bool is_faint = cell.dimmed || lane->side == SIDE_NEITHER || view->naming->labels[label].kind == KIND_WAIT;
-    return is_faint ? STYLE_DIM : COLOUR_OF_OPS + (unsigned)view->colours[label];
+    return cell_is_faint(view, cell) ? STYLE_DIM : COLOUR_OF_OPS + (unsigned)view->colours[label];
 }
 
 static uint32_t shade_of(float busy)

@@ -40,9 +40,10 @@ static bool list_folder(struct input_files *files, const char *folder, path_list
         const char *path =
             arena_printf(&files->arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", entries[i]->d_name);
         struct stat status;
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        bool exists = stat(path, &status) == 0;
+        if (exists && S_ISDIR(status.st_mode))
             VEC_PUSH(*below, path);
-        else if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && holds_profile(path, &status))
+        else if (exists && S_ISREG(status.st_mode) && holds_profile(path, &status))
             VEC_PUSH(files->list, (struct input_file){ path, (uint64_t)status.st_size, false });
         free(entries[i]);
     }

@@ -23,17 +23,6 @@ struct column_choice data_columns(const struct table_view *view)
     return choice;
 }
 
-static void add_decimals(struct buffer *out, double real, int64_t scale)
-{
-    int64_t scaled = llround(fabs(real) * (double)scale);
-    if (real < 0 && scaled)
-        buffer_add_char(out, '-');
-    buffer_add_integer(out, scaled / scale);
-    size_t point = out->length;
-    buffer_add_integer(out, scale + scaled % scale); /* its leading 1 keeps the zeroes, and becomes the point */
-    out->bytes[point] = '.';
-}
-
 void add_exact_number(struct buffer *out, struct value value)
 {
     bool is_measured = value.unit == UNIT_NUMBER || value.unit == UNIT_BYTES;
@@ -42,7 +31,7 @@ void add_exact_number(struct buffer *out, struct value value)
     if (value.type == VALUE_INTEGER) {
         buffer_add_integer(out, value.integer);
     } else if (!is_measured && fabs(value.real) * (double)scale < 0x1p53) {
-        add_decimals(out, value.real, scale);
+        buffer_add_decimal(out, llround(value.real * (double)scale), scale);
     } else {
         buffer_printf(out, "%.15g", value.real);
         if (strtod(buffer_text(out) + first, NULL) == value.real)

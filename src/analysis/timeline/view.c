@@ -17,6 +17,13 @@ const char *bar_label(const struct timeline_view *view, struct span_ref span)
     return naming_text(view->naming, lane->own_ids ? label->op : label->name);
 }
 
+bool cell_is_faint(const struct timeline_view *view, struct timeline_cell cell)
+{
+    const struct lane *lane = profile_lane(view->timeline->profile, cell.span);
+    return cell.dimmed || lane->side == SIDE_NEITHER ||
+           view->naming->labels[lane->label[cell.span.index]].kind == KIND_WAIT;
+}
+
 uint8_t *op_colours(const struct naming *naming)
 {
     const struct profile *profile = naming->profile;

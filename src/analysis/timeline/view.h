@@ -34,6 +34,8 @@ struct timeline_cell {
 
 /* What to write on a span's bar. Spark's keys are long and alike, so there it is their short name. */
 const char *bar_label(const struct timeline_view *view, struct span_ref span);
+/* Out of scope, aside or waiting. The cell must have a span. */
+bool cell_is_faint(const struct timeline_view *view, struct timeline_cell cell);
 /* For each label, the colour of its op. The ops with most time get colours of their own. Free with mem_free. */
 uint8_t *op_colours(const struct naming *naming);
 /* ROWS_SHOWN gives, by track, how many of its rows to show: 1 folds it, and 0 leaves it out. With HEADINGS, a process

@@ -36,7 +36,7 @@ enum { KEY_COUNT = COUNT_OF(spark_keys) - 1 };
 
 static struct slice file_stem(const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     return (struct slice){ name, *name ? strcspn(name + 1, ".") + 1 : 0 };
 }
 

@@ -41,12 +41,7 @@ static void open_event(struct exporter *exporter, char phase, const char *name, 
 static void add_micros(struct buffer *out, const char *key, int64_t ns)
 {
     buffer_add_text(out, key);
-    buffer_add(out, "-", ns < 0);
-    ns = ns < 0 ? -ns : ns;
-    buffer_add_integer(out, ns / 1000);
-    size_t point = out->length;
-    buffer_add_integer(out, 1000 + ns % 1000); /* its leading 1 keeps the zeroes, and becomes the point */
-    out->bytes[point] = '.';
+    buffer_add_decimal(out, ns, 1000);
 }
 
 static void close_event(struct buffer *out, const int64_t cells[SAVED_FIELD_COUNT])

@@ -26,9 +26,7 @@ static size_t colour_of(const struct timeline_view *view, struct timeline_cell c
 {
     const struct lane *lane = profile_lane(view->timeline->profile, cell.span);
     uint32_t label = lane->label[cell.span.index];
-    return cell.dimmed || lane->side == SIDE_NEITHER || view->naming->labels[label].kind == KIND_WAIT
-               ? FAINT
-               : view->colours[label];
+    return cell_is_faint(view, cell) ? FAINT : view->colours[label];
 }
 
 static const char *colour_text(size_t colour)
