@@ -105,6 +105,7 @@ libproftop_a_SOURCES = \
 	src/analysis/memory.c src/analysis/memory.h \
 	src/analysis/ops.c src/analysis/ops.h \
 	src/analysis/page.c src/analysis/page.h \
+	src/analysis/percentiles.c src/analysis/percentiles.h \
 	src/analysis/ranks.c src/analysis/ranks.h \
 	src/analysis/report.c src/analysis/report.h \
 	src/analysis/row_details.c src/analysis/row_details.h \
@@ -222,6 +223,8 @@ libproftop_a_SOURCES = \
 	src/input/trace/pairing.c src/input/trace/pairing.h \
 	src/input/trace/reader.c src/input/trace/reader.h \
 	src/input/trace/samples.c src/input/trace/samples.h \
+	src/input/trace/signatures.c src/input/trace/signatures.h \
+	src/input/trace/spellings.c src/input/trace/spellings.h \
 	src/input/trace/step_inference.c src/input/trace/step_inference.h \
 	src/input/trace/steps.c src/input/trace/steps.h \
 	src/input/trace/trace.c src/input/trace/trace.h \

@@ -24,7 +24,7 @@ void measure_activity(const struct selection *selection, const struct lane_set *
         for (uint32_t i = first; i < end; i++) {
             if (selection->label_rows[lane->label[i]] == NO_ID || lane->dur[i] < selection->min_dur_ns)
                 continue;
-            enum kind kind = selection->naming->labels[lane->label[i]].kind;
+            enum kind kind = selection->naming->kinds[lane->label[i]];
             int64_t start_ns = lane->start[i], end_ns = lane_end(lane, i);
             coverage_add(&unions[EVERYTHING], start_ns, end_ns);
             if (kind == KIND_COPY)

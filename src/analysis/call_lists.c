@@ -29,13 +29,13 @@ void call_lists_gather(struct call_lists *lists, const struct table *ops, const 
                        enum call_gathering how)
 {
     const struct selection *selection = ((const struct ops *)ops->context)->selection;
-    uint32_t *list_of_group = ids_new(selection->row_names.count);
+    uint32_t *list_of_group = ids_new(selection->row_count);
     *lists = (struct call_lists){ .first = NEW_ARRAY(size_t, count + 1), .end = NEW_ARRAY(size_t, count) };
     for (uint32_t i = 0; i < count; i++) {
-        const struct op_row *row = TABLE_ROW(ops, struct op_row, rows ? rows[i] : i);
-        list_of_group[row->group] = i;
+        struct op_row row = ops_row(ops, rows[i]);
+        list_of_group[row.group] = i;
         lists->end[i] = lists->first[i];
-        lists->first[i + 1] = lists->first[i] + (size_t)row->count;
+        lists->first[i + 1] = lists->first[i] + (size_t)row.count;
     }
     lists->values = NEW_UNCLEARED(int64_t, lists->first[count]);
     if (how != CALLS_ANY_ORDER)

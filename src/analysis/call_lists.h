@@ -21,7 +21,7 @@ struct call_list {
     const struct span_ref *spans; /* NULL for CALLS_ANY_ORDER */
 };
 
-/* One list for each of the COUNT table rows in ROWS; NULL means the first COUNT. Incomplete if cancelled. */
+/* One list for each of the COUNT table rows in ROWS. Incomplete if cancelled. */
 void call_lists_gather(struct call_lists *lists, const struct table *ops, const uint32_t *rows, size_t count,
                        enum call_gathering how);
 void call_lists_free(struct call_lists *lists);

@@ -23,9 +23,9 @@ static struct call call_at(const struct table *table, size_t row)
     return (struct call){ selection, profile_lane(selection->profile, span), span.lane, span.index };
 }
 
-static const struct named_label *label_of(struct call call)
+static struct named_label label_of(struct call call)
 {
-    return &call.selection->naming->labels[call.lane->label[call.i]];
+    return naming_label(call.selection->naming, call.lane->label[call.i]);
 }
 
 static int64_t unless_unfinished(struct call call, const int64_t *column)
@@ -59,9 +59,9 @@ static int64_t length_of(const struct calls *calls, size_t row, struct call call
 GETTER(start, value_integer(call.lane->start[call.i], UNIT_TIME))
 GETTER(dur, value_integer(length_of(table->context, row, call), UNIT_NS))
 GETTER(self, value_integer(unless_unfinished(call, lane_self_column(call.lane)), UNIT_NS))
-GETTER(name, value_text(naming_text(call.selection->naming, label_of(call)->name)))
-GETTER(op, value_text(naming_text(call.selection->naming, label_of(call)->op)))
-GETTER(kind, value_text(kind_names[label_of(call)->kind]))
+GETTER(name, value_text(naming_text(call.selection->naming, label_of(call).name)))
+GETTER(op, value_text(naming_text(call.selection->naming, label_of(call).op)))
+GETTER(kind, value_text(kind_names[label_of(call).kind]))
 GETTER(lane, value_text(call.selection->tracks.list[call.selection->tracks.of_lane[call.lane_index]].name))
 GETTER(step, value_integer(step_number(call), UNIT_ID))
 GETTER(rank, value_integer(lane_recording(call.selection->profile, call.lane)->rank, UNIT_ID))
@@ -114,7 +114,7 @@ static void find_dull_columns(struct table *table)
     bool ops_differ = false, nests = false;
     for (size_t row = 0; row < table->row_count; row++) {
         struct call call = call_at(table, row);
-        ops_differ |= label_of(call)->op != label_of(call)->name;
+        ops_differ |= label_of(call).op != label_of(call).name;
         nests |= call.lane->nests;
     }
     table_dull_empty_columns(table);

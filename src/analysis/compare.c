@@ -93,6 +93,7 @@ static void comparison_free(void *context)
     struct comparison *comparison = context;
     for (int side = 0; side < 2; side++) {
         table_free(comparison->ops[side]);
+        mem_free(comparison->figures[side]);
         step_samples_free(&comparison->samples[side]);
     }
     mem_free(comparison);
@@ -106,8 +107,10 @@ static void join(struct table *table)
     double joined_ns = 0, all_ns = 0;
     table->row_count = 0;
     for (int side = 0; side < 2; side++) {
+        comparison->figures[side] = NEW_UNCLEARED(struct op_row, comparison->ops[side]->row_count);
         for (size_t i = 0; i < comparison->ops[side]->row_count; i++) {
-            const struct op_row *figures = TABLE_ROW(comparison->ops[side], struct op_row, i);
+            struct op_row *figures = &comparison->figures[side][i];
+            *figures = ops_row(comparison->ops[side], i);
             uint32_t name = strings_add(&names, figures->name);
             while (last_with_name.count <= name)
                 VEC_PUSH(last_with_name, NO_ID);
@@ -183,8 +186,7 @@ static void judge(struct compare_row *row, const struct comparison *comparison, 
     struct quartiles q[2] = { { 0 }, { 0 } };
     for (int side = 0; side < 2; side++)
         if (row->sides[side])
-            q[side] =
-                comparison->samples[side].rows[row->sides[side] - (const struct op_row *)comparison->ops[side]->rows];
+            q[side] = comparison->samples[side].rows[row->sides[side] - comparison->figures[side]];
     row->delta_ns = q[1].p50 - q[0].p50;
     row->delta_pct = percent(row->delta_ns, q[0].p50);
     row->ratio = row->sides[0] && row->sides[1] ? row->sides[1]->mean_ns / row->sides[0]->mean_ns : NAN;

@@ -16,6 +16,7 @@ struct compare_row {
 /* The context of a compare table. */
 struct comparison {
     struct table *ops[2];
+    struct op_row *figures[2]; /* of their rows */
     struct step_samples samples[2];
     enum group_key by;
     double joined_pct;

@@ -151,7 +151,7 @@ void compare_row_details(const struct table *table, size_t index, struct page *p
         if (!row->sides[side])
             continue;
         struct call_lists lists;
-        uint32_t op_row = (uint32_t)(row->sides[side] - (const struct op_row *)comparison->ops[side]->rows);
+        uint32_t op_row = (uint32_t)(row->sides[side] - comparison->figures[side]);
         call_lists_gather(&lists, comparison->ops[side], &op_row, 1, CALLS_ANY_ORDER);
         struct call_list calls = call_list_of(&lists, 0);
         struct chart *chart = histogram_chart(&page->arena, calls.values, calls.count, low, high, USUAL_BINS, UNIT_NS);

@@ -82,16 +82,16 @@ void hist_describe(const struct table *ops, const uint32_t *rows, size_t count, 
         page->data->row_count = 0;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct op_row *row = TABLE_ROW(ops, struct op_row, rows[i]);
+        struct op_row row = ops_row(ops, rows[i]);
         struct call_list calls = call_list_of(&lists, i);
         if (calls.count && request->with_data)
-            add_bins(page->data, row->name, calls, request);
+            add_bins(page->data, row.name, calls, request);
         if (!calls.count || !request->with_charts)
             continue;
-        page_title(page, "%s", row->name);
-        page_line(page, TONE_DIM, "%s · total %s · p50 %s · max %s", format_plural(row->count, "call").text,
-                  format_ns((double)row->total_ns).text, format_ns((double)row->p50_ns).text,
-                  format_ns((double)row->max_ns).text);
+        page_title(page, "%s", row.name);
+        page_line(page, TONE_DIM, "%s · total %s · p50 %s · max %s", format_plural(row.count, "call").text,
+                  format_ns((double)row.total_ns).text, format_ns((double)row.p50_ns).text,
+                  format_ns((double)row.max_ns).text);
         hist_add_charts(calls, request, page);
     }
     call_lists_free(&lists);

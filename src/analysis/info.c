@@ -59,7 +59,7 @@ static void report_spans(struct reporter *reporter, const struct query *query, u
          ++*next_lane, lanes++) {
         const struct lane *lane = &profile->lanes.items[*next_lane];
         for (uint32_t i = 0; i < lane->count; i++)
-            kinds[query->naming->labels[lane->label[i]].kind]++;
+            kinds[query->naming->kinds[lane->label[i]]]++;
     }
     report(reporter, "spans",
            value_integer(profile->log ? ABSENT : profile->recordings.items[recording].span_count, UNIT_COUNT));

@@ -44,14 +44,14 @@ const struct recording_summary *job_summary(const struct job *job, const struct 
 static bool is_data_loader(const struct query *query, size_t label)
 {
     const char *op = profile_text(query->profile, query->profile->labels.items[label].op);
-    return kind_side(query->naming->labels[label].kind) == SIDE_HOST &&
+    return kind_side(query->naming->kinds[label]) == SIDE_HOST &&
            (starts_with(op, "enumerate(DataLoader)") || starts_with(op, "IteratorGetNext") ||
             starts_with(op, "QueueDequeue"));
 }
 
 static bool is_collective(const struct query *query, size_t label)
 {
-    enum kind kind = query->naming->labels[label].kind;
+    enum kind kind = query->naming->kinds[label];
     return kind == KIND_COMM ||
            (kind_side(kind) == SIDE_HOST &&
             starts_with(profile_text(query->profile, query->profile->labels.items[label].name), "gloo:"));

@@ -38,7 +38,7 @@ const char *op_name_at_sample(const struct query *query, const struct series *se
     return op.lane == NO_ID
                ? NULL
                : naming_text(query->naming,
-                             query->naming->labels[profile_lane(query->profile, op)->label[op.index]].name);
+                             naming_label(query->naming, profile_lane(query->profile, op)->label[op.index]).name);
 }
 
 struct tally {

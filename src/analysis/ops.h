@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/page.h"
-#include "analysis/totals.h"
+#include "analysis/percentiles.h"
 
 struct op_row {
     const char *name, *op;
@@ -13,11 +13,13 @@ struct op_row {
     enum kind kind;
 };
 
-/* The context of an op table. */
+/* The context of an op table, whose rows are those of its totals. */
 struct ops {
     struct selection *selection;
-    struct totals totals; /* only the shares and the track count are kept */
-    uint32_t *table_rows; /* by group; NO_ID for one with no spans */
+    struct totals totals;
+    struct named_label *main_labels; /* by summed row: the op and the kind with most of its time */
+    struct percentiles *percentiles; /* by summed row; NULL until they are added */
+    bool with_device;
     int64_t whole_ns, wait_ns, largest_ns;
 };
 
@@ -25,10 +27,11 @@ extern const struct columns op_columns;
 
 /* Percentiles are absent until ops_add_percentiles. NULL on error. */
 struct table *ops_table(const struct query *query, struct error *err);
+struct op_row ops_row(const struct table *table, size_t row);
 void ops_add_percentiles(struct table *table);
-/* Works out the percentiles into a new array of three for each row, leaving the table as it is. Free with mem_free. */
-int64_t *ops_find_percentiles(const struct table *table);
-void ops_set_percentiles(struct table *table, const int64_t *percentiles);
+/* The same in two steps: the first leaves the table as it is, and the second takes over the first's result. */
+struct percentiles *ops_find_percentiles(const struct table *table);
+void ops_set_percentiles(struct table *table, struct percentiles *percentiles);
 /* One line about the COUNT rows in ORDER, or about all of them if ORDER is NULL. */
 const char *ops_caption(const struct table *table, const uint32_t *order, size_t count, struct arena *arena);
 /* For each row, whether a filter that keeps LABELS_KEPT keeps it. NULL if it keeps only a part of some row, which

@@ -56,9 +56,8 @@ static bool add_comparison(const struct builder *builder, struct error *err)
 
 static void add_distributions(const struct builder *builder, const struct table *ops)
 {
-    uint32_t *order = order_new(ops->row_count);
     size_t count = MIN(ops->row_count, CHARTED_ROWS);
-    table_sort(ops, columns_default_sort(ops->columns), false, order, ops->row_count);
+    uint32_t *order = table_top_rows(ops, columns_default_sort(ops->columns), false, count);
     struct hist_request request = {
         .bins = builder->request->bins, .with_sequence = true, .with_charts = true, .resolution = RESOLUTION / 2
     };

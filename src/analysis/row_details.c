@@ -52,7 +52,7 @@ static void add_part(struct detailer *d, int which, uint32_t string, int64_t dur
 
 static uint32_t name_of(const struct detailer *d, const struct lane *lane, uint32_t i)
 {
-    return i == NO_ID ? 0 : d->selection->naming->labels[lane->label[i]].name;
+    return i == NO_ID ? 0 : naming_label(d->selection->naming, lane->label[i]).name;
 }
 
 /* For device work: what called the op that launched it. */
@@ -147,14 +147,15 @@ static void show_slowest(const struct selection *selection, struct call_list cal
     page_table(page, page_own(page, whole_calls_table(selection, spans, lengths, count)), ROWS_SHOWN);
 }
 
-static void show_raw_names(const struct ops *ops, const struct op_row *row, struct page *page)
+static void show_raw_names(const struct ops *ops, uint32_t row, const char *name, struct page *page)
 {
     const struct profile *profile = ops->selection->profile;
     struct idmap seen = { 0 };
-    VEC_EACH(share, ops->totals.shares) {
-        const struct label *label = &profile->labels.items[share->label];
+    for (size_t i = 0; i < totals_share_count(&ops->totals); i++) {
+        struct share share = totals_share(&ops->totals, i);
+        const struct label *label = &profile->labels.items[share.label];
         uint32_t raw = ops->selection->by == BY_OP ? label->op : label->name;
-        if (share->row != row->group || ops->selection->by > BY_OP || same_text(profile_text(profile, raw), row->name))
+        if (share.row != row || ops->selection->by > BY_OP || same_text(profile_text(profile, raw), name))
             continue;
         if (++*idmap_at(&seen, raw) == 0 && seen.count <= RAW_NAMES_SHOWN) /* from NO_ID */
             page_line(page, TONE_DIM, "Raw name: %s", profile_text(profile, raw));
@@ -183,24 +184,24 @@ void row_details(const struct table *table, uint32_t index, size_t resolution, s
 {
     static const char *const titles[BREAKDOWNS] = { "Callers", "Shapes", "Kernels" };
     const struct ops *ops = table->context;
-    const struct op_row *row = TABLE_ROW(table, struct op_row, index);
+    struct op_row row = ops_row(table, index);
     const struct profile *profile = ops->selection->profile;
-    page_title(page, "%s", row->name);
-    show_raw_names(ops, row, page);
+    page_title(page, "%s", row.name);
+    show_raw_names(ops, index, row.name, page);
     const char *const totals[] = { "op", "kind", "count", "total_ns", "self_ns", "pct", "device_ns", NULL };
-    page_figures(page, table, index, totals + (row->op == row->name));
+    page_figures(page, table, index, totals + (row.op == row.name));
     page_figures(page, table, index,
                  (const char *const[]){ "mean_ns", "min_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns", "std_ns", NULL });
     show_calls(table, index, false, resolution, page);
-    if (profile_lane(profile, row->slowest)->value)
+    if (profile_lane(profile, row.slowest)->value)
         show_calls(table, index, true, resolution, page);
 
     struct detailer d = { .selection = ops->selection,
-                          .group = row->group,
+                          .group = row.group,
                           .inside = NEW_ARRAY(uint8_t *, profile->lanes.count) };
     for (uint32_t l = 0; l < profile->lanes.count; l++)
         add_lane(&d, l);
-    if (row->device_ns > 0)
+    if (row.device_ns > 0)
         add_launched_kernels(&d);
     for (int which = 0; which < BREAKDOWNS; which++)
         show_breakdown(&d.breakdowns[which], titles[which], page);

@@ -27,32 +27,27 @@ static bool select_labels(struct selection *selection, const struct scope *scope
     uint8_t *kept = naming_filter(naming, scope->filter, err);
     if (!kept)
         return false;
-    bool by_label = scope->by == BY_NAME || scope->by == BY_OP || scope->by == BY_CATEGORY;
-    uint32_t *string_rows = by_label ? ids_new(naming_string_count(naming)) : NULL;
-    selection->label_rows = ids_new(selection->profile->labels.count);
+    selection->label_rows = NEW_UNCLEARED(uint32_t, selection->profile->labels.count);
     for (size_t i = 0; i < selection->profile->labels.count; i++) {
-        const struct named_label *label = &naming->labels[i];
-        if (!kept[i] || !(selection->sides >> kind_side(label->kind) & 1) ||
-            (scope->kinds && !(scope->kinds >> label->kind & 1)) || (scope->hides_waits && label->kind == KIND_WAIT))
-            continue;
-        uint32_t key = scope->by == BY_NAME ? label->name
-                       : scope->by == BY_OP ? label->op
-                                            : selection->profile->labels.items[i].category;
-        selection->label_rows[i] =
-            by_label ? add_row(selection, &string_rows[key], key ? naming_text(naming, key) : "(none)") : 0;
+        struct named_label label = naming_label(naming, i);
+        bool is_kept = kept[i] && selection->sides >> kind_side(label.kind) & 1 &&
+                       (!scope->kinds || scope->kinds >> label.kind & 1) &&
+                       !(scope->hides_waits && label.kind == KIND_WAIT);
+        selection->label_rows[i] = !is_kept               ? NO_ID
+                                   : scope->by == BY_NAME ? label.name
+                                   : scope->by == BY_OP   ? label.op
+                                                          : selection->profile->labels.items[i].category;
     }
-    mem_free(string_rows);
     mem_free(kept);
     return true;
 }
 
 /* A folded span goes wherever the head of its call goes. */
-static uint32_t first_call_from(const struct lane *lane, int64_t time_ns)
+static uint32_t first_call_from(const struct lane *lane, size_t index)
 {
-    uint32_t index = (uint32_t)lower_bound(lane->start, lane->count, time_ns);
     while (index < lane->count && lane_has_flag(lane, index, SPAN_FOLDED))
         index++;
-    return index;
+    return (uint32_t)index;
 }
 
 static bool select_lanes(struct selection *selection, const struct scope *scope, struct error *err)
@@ -66,7 +61,8 @@ static bool select_lanes(struct selection *selection, const struct scope *scope,
         if (!(selection->sides >> lane->side & 1) ||
             !number_list_has(&scope->ranks, lane_recording(profile, lane)->rank))
             continue;
-        uint32_t first = first_call_from(lane, range.from_ns), end = first_call_from(lane, range.to_ns);
+        uint32_t first = first_call_from(lane, lower_bound(lane->start, lane->count, range.from_ns));
+        uint32_t end = first_call_from(lane, lower_bound(lane->start, lane->count, range.to_ns));
         const char *name = selection->tracks.list[selection->tracks.of_lane[i]].name;
         selection->lanes[i] = (struct lane_range){ first, MAX(first, end), pattern_keeps(scope->lane, matcher, name) };
     }
@@ -95,10 +91,7 @@ static void make_lane_rows(struct selection *selection)
 static void make_other_rows(struct selection *selection)
 {
     const struct profile *profile = selection->profile;
-    if (selection->by == BY_SHAPE) { /* a shape's row is its string id */
-        for (uint32_t id = 0; id < strings_count(&profile->strings); id++)
-            VEC_PUSH(selection->row_names, id ? profile_text(profile, id) : "(no shape)");
-    } else if (selection->by == BY_STEP) {
+    if (selection->by == BY_STEP) {
         struct idmap rows = { 0 };
         numbered_row(selection, &rows, ABSENT, "(no step)");
         selection->step_rows = ids_new(profile->steps.count);
@@ -108,6 +101,8 @@ static void make_other_rows(struct selection *selection)
     } else if (selection->by >= BY_LANE) {
         make_lane_rows(selection);
     }
+    selection->row_count =
+        selection->by < BY_LANE ? naming_string_count(selection->naming) : selection->row_names.count;
 }
 
 static void fold_device_calls(struct selection *selection)
@@ -199,15 +194,29 @@ static uint32_t row_of_call(const struct selection *selection, uint32_t l, uint3
     return selection->lane_rows ? selection->lane_rows[l] : label_row;
 }
 
-bool selection_next(const struct selection *selection, uint32_t l, struct span_batch *batch)
+uint32_t selection_group_of(const struct selection *selection, struct span_ref span)
+{
+    uint32_t label = profile_lane(selection->profile, span)->label[span.index];
+    return row_of_call(selection, span.lane, span.index, selection->label_rows[label]);
+}
+
+const char *selection_row_name(const struct selection *selection, uint32_t row)
+{
+    if (selection->by >= BY_LANE)
+        return selection->row_names.items[row];
+    return row ? naming_text(selection->naming, row) : selection->by == BY_SHAPE ? "(no shape)" : "(none)";
+}
+
+static bool next_in_range(const struct selection *selection, uint32_t l, struct lane_range range,
+                          struct span_batch *batch)
 {
     const struct lane *lane = &selection->profile->lanes.items[l];
-    struct lane_range range = selection->lanes[l];
     uint32_t first = batch->count ? batch->first + batch->count : range.first;
     if (!range.kept || first >= range.end || cancel_requested())
         return false;
     uint32_t count = MIN(range.end - first, SELECTION_BATCH),
              previous_row = batch->count ? batch->rows[batch->count - 1] : NO_ID;
+    batch->lane = l;
     batch->first = first;
     batch->count = count;
     const uint32_t *labels = lane->label + first, *label_rows = selection->label_rows;
@@ -231,12 +240,64 @@ bool selection_next(const struct selection *selection, uint32_t l, struct span_b
     return true;
 }
 
+bool selection_next(const struct selection *selection, uint32_t l, struct span_batch *batch)
+{
+    return next_in_range(selection, l, selection->lanes[l], batch);
+}
+
+static size_t range_length(struct lane_range range)
+{
+    return range.kept ? range.end - range.first : 0;
+}
+
 size_t selection_span_bound(const struct selection *selection)
 {
     size_t count = 0;
     for (size_t l = 0; l < selection->profile->lanes.count; l++)
-        count += selection->lanes[l].kept ? selection->lanes[l].end - selection->lanes[l].first : 0;
+        count += range_length(selection->lanes[l]);
     return count;
+}
+
+struct visit {
+    const struct selection *selection;
+    size_t part_length;
+    batch_visitor *visit;
+    void *context;
+};
+
+static void visit_part(void *context, size_t part, size_t worker)
+{
+    const struct visit *visit = context;
+    const struct selection *selection = visit->selection;
+    size_t from = part * visit->part_length, to = from + visit->part_length, passed = 0;
+    struct span_batch batch;
+    (void)worker;
+    for (uint32_t l = 0; l < selection->profile->lanes.count && passed < to; l++) {
+        const struct lane *lane = &selection->profile->lanes.items[l];
+        struct lane_range range = selection->lanes[l];
+        size_t beyond = passed + range_length(range);
+        if (from < beyond) {
+            range.end = first_call_from(lane, range.first + MIN(to, beyond) - passed);
+            range.first = first_call_from(lane, range.first + MAX(from, passed) - passed);
+            for (batch.count = 0; next_in_range(selection, l, range, &batch);)
+                visit->visit(visit->context, &batch, part);
+        }
+        passed = beyond;
+    }
+}
+
+void selection_visit(const struct selection *selection, size_t part_count, batch_visitor *visit, void *context)
+{
+    size_t part_length = selection_span_bound(selection) / part_count + 1;
+    parallel_for(part_count, visit_part, &(struct visit){ selection, part_length, visit, context });
+}
+
+size_t selection_part_count(const struct selection *selection, size_t copied_rows)
+{
+    enum { SPANS_WORTH_A_THREAD = 50000, SPANS_WORTH_A_ROW = 8 };
+    size_t worth = 1 + selection_span_bound(selection) / (SPANS_WORTH_A_THREAD + SPANS_WORTH_A_ROW * copied_rows);
+    size_t workers = worth > 1 ? parallel_workers() : 1;
+    return MIN(worth, workers);
 }
 
 int64_t selection_whole_ns(const struct selection *selection)

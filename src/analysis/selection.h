@@ -4,6 +4,7 @@
 
 #include "analysis/scope.h"
 #include "analysis/tracks.h"
+#include "base/parallel.h"
 
 enum { SELECTION_BATCH = 2048, NOT_A_CALL = -1 };
 
@@ -22,8 +23,9 @@ struct selection {
     struct lane_range *lanes;
     uint8_t *steps_kept; /* NULL if all are */
 
-    VEC(const char *) row_names;
-    uint32_t *label_rows; /* NO_ID if the label is left out; otherwise its row, if rows go by label */
+    size_t row_count;
+    VEC(const char *) row_names; /* empty where a row is the id of its name, as for labels and shapes */
+    uint32_t *label_rows;        /* NO_ID if the label is left out; otherwise its row, if rows go by label */
     uint32_t *lane_rows, *step_rows;
 
     /* Where device spans that share a launching call are one call: its length, and the span that stands for it. */
@@ -38,7 +40,7 @@ void selection_free(struct selection *selection);
 
 /* Steps through one lane's range. */
 struct span_batch {
-    uint32_t first, count;
+    uint32_t lane, first, count;
     uint32_t rows[SELECTION_BATCH];   /* NO_ID for a span that is left out */
     int64_t call_ns[SELECTION_BATCH]; /* the call's length on the span that stands for it, else NOT_A_CALL */
 };
@@ -47,6 +49,16 @@ struct span_batch {
 bool selection_next(const struct selection *selection, uint32_t lane, struct span_batch *batch);
 
 #define EACH_BATCH(batch, selection, lane) for ((batch).count = 0; selection_next((selection), (lane), &(batch));)
+
+/* Cuts the spans in scope into PART_COUNT parts, the same each time, and visits the parts in parallel. */
+typedef void batch_visitor(void *context, const struct span_batch *batch, size_t part);
+void selection_visit(const struct selection *selection, size_t part_count, batch_visitor *visit, void *context);
+/* How many parts or threads pay, if each needs a copy of so many rows. */
+size_t selection_part_count(const struct selection *selection, size_t copied_rows);
+
+/* For a span that is in scope and is not folded. */
+uint32_t selection_group_of(const struct selection *selection, struct span_ref span) __attribute__((pure));
+const char *selection_row_name(const struct selection *selection, uint32_t row) __attribute__((pure));
 
 size_t selection_span_bound(const struct selection *selection); /* at least as many as it keeps */
 /* Self time on its sides in the range, steps and ranks, before any other filter. */

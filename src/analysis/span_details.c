@@ -11,7 +11,7 @@ enum { MOST_CALLERS_SHOWN = 60, MOST_ARGS_SHOWN = 500, LONGEST_ARG_SHOWN = 4000 
 
 static const char *name_of(const struct query *query, const struct lane *lane, uint32_t i)
 {
-    return naming_text(query->naming, query->naming->labels[lane->label[i]].name);
+    return naming_text(query->naming, naming_label(query->naming, lane->label[i]).name);
 }
 
 struct span_ref span_counterpart(const struct profile *profile, struct span_ref span)
@@ -63,8 +63,8 @@ static void show_callers(const struct query *query, struct span_ref span, struct
     lane = launch.lane == NO_ID ? lane : profile_lane(query->profile, launch);
     for (int shown = 0; at != NO_ID && shown < MOST_CALLERS_SHOWN; at = lane_parent(lane, at), shown++) {
         /* In a Python stack, the modules are what a user looks for. */
-        bool is_frame = query->naming->labels[lane->label[at]].kind == KIND_PYTHON &&
-                        !starts_with(name_of(query, lane, at), "nn.Module");
+        bool is_frame =
+            query->naming->kinds[lane->label[at]] == KIND_PYTHON && !starts_with(name_of(query, lane, at), "nn.Module");
         page_line(page, is_frame ? TONE_DIM : TONE_NORMAL, "  %s  (%s)", name_of(query, lane, at),
                   format_ns((double)lane->dur[at]).text);
     }
@@ -120,18 +120,18 @@ void span_details(const struct query *query, const char *lane_name, struct span_
     const struct profile *profile = query->profile;
     const struct lane *lane = profile_lane(profile, span);
     const struct label *raw = profile_label(profile, lane, span.index);
-    const struct named_label *named = &query->naming->labels[lane->label[span.index]];
+    struct named_label named = naming_label(query->naming, lane->label[span.index]);
     uint32_t step = lane_step(lane, span.index);
     page_title(page, "%s", name_of(query, lane, span.index));
-    show_field(page, "Raw name", raw->name != named->name ? profile_text(profile, raw->name) : "");
-    show_field(page, "Op", named->op != named->name ? naming_text(query->naming, named->op) : "");
+    show_field(page, "Raw name", raw->name != named.name ? profile_text(profile, raw->name) : "");
+    show_field(page, "Op", named.op != named.name ? naming_text(query->naming, named.op) : "");
     show_field(page, "Detail", profile_text(profile, raw->detail));
     show_field(page, "Shapes", profile_text(profile, lane->shape ? lane->shape[span.index] : 0));
     show_times(lane, span.index, page);
     show_field(page, "Value",
                lane->value && lane->value[span.index] != ABSENT ? format_count(lane->value[span.index]).text : "");
     show_field(page, "Where",
-               arena_printf(&page->arena, "%s · %s%s", lane_name, kind_names[named->kind],
+               arena_printf(&page->arena, "%s · %s%s", lane_name, kind_names[named.kind],
                             step == NO_ID
                                 ? ""
                                 : arena_printf(&page->arena, " · step %" PRId64, profile->steps.items[step].number)));

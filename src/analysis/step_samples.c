@@ -40,7 +40,7 @@ static void gather_cells(struct cells *cells, const struct table *table, const u
             for (uint32_t k = 0, i = batch.first; lane->step && k < batch.count; k++, i++) {
                 if (batch.rows[k] == NO_ID || lane->step[i] == NO_ID || places[lane->step[i]] == NO_ID)
                     continue;
-                uint32_t row = ops->table_rows[batch.rows[k]];
+                uint32_t row = totals_row_of(&ops->totals, &batch, k);
                 int64_t key = (int64_t)(row * step_count + places[lane->step[i]]);
                 if (latest[row] == NO_ID || cells->keys.items[latest[row]] != key) {
                     latest[row] = (uint32_t)VEC_PUSH(cells->keys, key);
@@ -101,7 +101,7 @@ void step_samples_init(struct step_samples *samples, const struct query *query, 
     }
     int64_t sum = 0;
     for (size_t row = 0; row < ops->row_count; row++) {
-        int64_t self_ns = TABLE_ROW(ops, struct op_row, row)->self_ns;
+        int64_t self_ns = ops_row(ops, row).self_ns;
         samples->rows[row] = (struct quartiles){ self_ns, self_ns, self_ns };
         sum += self_ns;
     }

@@ -1,6 +1,8 @@
 #include "analysis/table.h"
 
 #include "base/memory.h"
+#include "base/minmax.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "store/packed.h"
 
@@ -122,7 +124,32 @@ static void rank_texts(const struct table *table, size_t column, bool upwards, u
     }
 }
 
-void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count)
+enum { PLACES_PER_TASK = 16384 };
+
+struct ties {
+    const struct table *table;
+    const int64_t *keys;
+    uint32_t *order;
+    size_t count, wanted;
+};
+
+/* Each task takes the runs of equal keys that start among its places. */
+static void sort_ties(void *context, size_t task, size_t worker)
+{
+    const struct ties *ties = context;
+    size_t first = task * PLACES_PER_TASK, beyond = MIN(first + PLACES_PER_TASK, ties->wanted);
+    (void)worker;
+    while (first && first < beyond && ties->keys[first - 1] == ties->keys[first])
+        first++;
+    for (size_t end = first; first < beyond; first = end) {
+        while (end < ties->count && ties->keys[end] == ties->keys[first])
+            end++;
+        sort_by_texts(ties->order + first, end - first, text_at, &(struct text_column){ ties->table, 0 });
+    }
+}
+
+static void sort_front(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count,
+                       size_t wanted)
 {
     const struct column *about = column == SIZE_MAX ? NULL : &table->columns->list[column];
     bool upwards = (!about || column_sorts_upwards(about)) != reverse;
@@ -134,11 +161,20 @@ void table_sort(const struct table *table, size_t column, bool reverse, uint32_t
                   : upwards ? order[i]
                             : -(int64_t)order[i];
     sort_by_keys(keys, order, count);
-    struct text_column names = { table, 0 };
-    for (size_t first = 0, end = 0; table->ties_by_name && first < count; first = end) {
-        while (end < count && keys[end] == keys[first])
-            end++;
-        sort_by_texts(order + first, end - first, text_at, &names);
-    }
+    if (table->ties_by_name)
+        parallel_run(table->is_serial ? 1 : MAX_WORKERS, (wanted + PLACES_PER_TASK - 1) / PLACES_PER_TASK, sort_ties,
+                     &(struct ties){ table, keys, order, count, wanted });
     mem_free(keys);
+}
+
+void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count)
+{
+    sort_front(table, column, reverse, order, count, count);
+}
+
+uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted)
+{
+    uint32_t *order = order_new(table->row_count);
+    sort_front(table, column, reverse, order, table->row_count, MIN(wanted, table->row_count));
+    return order;
 }

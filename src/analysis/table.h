@@ -70,3 +70,5 @@ void table_set_dull(struct table *table, const char *key, bool dull);
 void table_dull_empty_columns(struct table *table);
 /* Sorts ORDER: numbers descend, text ascends, and absent values come last even when reversed. */
 void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count);
+/* The order of all its rows, of which only the first WANTED need be right. Free with mem_free. */
+uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted);

@@ -1,20 +1,62 @@
 #include "analysis/totals.h"
 
 #include "base/minmax.h"
-#include "base/parallel.h"
+#include "base/progress.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
-enum { SPANS_WORTH_A_THREAD = 100000 };
+enum { LONE = 1, SEVERAL = 2 };
 
 struct pass {
-    const struct selection *selection;
+    struct totals *totals;
+    atomic_uchar *spans_in_group; /* counted only as far as SEVERAL */
     uint8_t *lane_used;
     struct worker_totals {
-        struct totals totals;
+        struct row_total *sums;
         struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
+        VEC(struct share) shares;
     } workers[MAX_WORKERS];
 };
+
+static void count_spans(void *context, const struct span_batch *batch, size_t part)
+{
+    const struct pass *pass = context;
+    const struct selection *selection = pass->totals->selection;
+    const int64_t *dur = selection->profile->lanes.items[batch->lane].dur + batch->first;
+    atomic_uchar *counts = pass->spans_in_group;
+    (void)part;
+    for (uint32_t k = 0; k < batch->count; k++) {
+        uint32_t group = batch->rows[k];
+        if (group == NO_ID || atomic_load_explicit(&counts[group], memory_order_relaxed) >= SEVERAL)
+            continue;
+        /* Lanes, steps and files stay in their order, since two may have one name. */
+        bool may_be_lone = batch->call_ns[k] == dur[k] && selection->by < BY_LANE;
+        atomic_fetch_add_explicit(&counts[group], may_be_lone ? LONE : SEVERAL, memory_order_relaxed);
+    }
+}
+
+static void number_rows(struct pass *pass)
+{
+    struct totals *totals = pass->totals;
+    size_t group_count = totals->selection->row_count;
+    pass->spans_in_group = NEW_ARRAY(atomic_uchar, group_count);
+    selection_visit(totals->selection, selection_part_count(totals->selection, 0), count_spans, pass);
+    for (size_t group = 0; group < group_count; group++)
+        totals->summed_count += pass->spans_in_group[group] >= SEVERAL;
+    totals->sums = NEW_ARRAY(struct row_total, totals->summed_count);
+    totals->row_of_group = NEW_UNCLEARED(uint32_t, group_count);
+    uint32_t next_summed = 0, next_lone = (uint32_t)totals->summed_count;
+    for (uint32_t group = 0; group < group_count; group++) {
+        unsigned count = pass->spans_in_group[group];
+        if (count >= SEVERAL)
+            totals->sums[next_summed].group = group;
+        totals->row_of_group[group] = count >= SEVERAL ? next_summed++ : count ? next_lone++ : NO_ID;
+    }
+    totals->row_count = next_lone;
+    totals->lone_spans = NEW_UNCLEARED(struct span_ref, totals->row_count - totals->summed_count);
+    mem_free(pass->spans_in_group);
+}
 
 static inline void add_call(struct row_total *row, int64_t call_ns, struct span_ref span)
 {
@@ -30,32 +72,37 @@ static inline void add_call(struct row_total *row, int64_t call_ns, struct span_
 static void close_share(struct worker_totals *worker, struct share *open, uint32_t label)
 {
     if (open->row)
-        VEC_PUSH(worker->totals.shares, (struct share){ open->row - 1, label, open->self_ns });
+        VEC_PUSH(worker->shares, (struct share){ open->row - 1, label, open->self_ns });
 }
 
 static void add_lane(void *context, size_t index, size_t worker_index)
 {
     struct pass *pass = context;
     struct worker_totals *worker = &pass->workers[worker_index];
-    const struct selection *selection = pass->selection;
+    const struct totals totals = *pass->totals;
     uint32_t l = (uint32_t)index;
-    const struct lane lane = selection->profile->lanes.items[l];
+    const struct lane lane = totals.selection->profile->lanes.items[l];
     const int64_t *self = lane_self_column(&lane);
     struct span_batch batch;
-    EACH_BATCH(batch, selection, l) {
+    bool is_used = false;
+    EACH_BATCH(batch, totals.selection, l) {
         if (!worker->open_shares) {
-            worker->totals.rows = NEW_ARRAY(struct row_total, selection->row_names.count);
-            worker->open_shares = NEW_ARRAY(struct share, selection->profile->labels.count);
+            worker->sums = worker_index ? NEW_ARRAY(struct row_total, totals.summed_count) : totals.sums;
+            worker->open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
         }
-        struct row_total *rows = worker->totals.rows;
         for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
             if (batch.rows[k] == NO_ID)
                 continue;
-            struct row_total *row = &rows[batch.rows[k]];
+            is_used = true;
+            uint32_t number = totals.row_of_group[batch.rows[k]];
+            if (number >= totals.summed_count) {
+                totals.lone_spans[number - totals.summed_count] = (struct span_ref){ l, i };
+                continue;
+            }
+            struct row_total *row = &worker->sums[number];
             if (row->lane != l + 1) {
                 row->lane = l + 1;
                 row->covered_until_ns = INT64_MIN;
-                pass->lane_used[l] = true;
             }
             int64_t start = lane.start[i], end = start + lane.dur[i];
             int64_t uncovered = lane.nests ? MAX(start, row->covered_until_ns) : start;
@@ -65,34 +112,35 @@ static void add_lane(void *context, size_t index, size_t worker_index)
             if (batch.call_ns[k] != NOT_A_CALL)
                 add_call(row, batch.call_ns[k], (struct span_ref){ l, i });
             struct share *open = &worker->open_shares[lane.label[i]];
-            if (open->row != batch.rows[k] + 1) {
+            if (open->row != number + 1) {
                 close_share(worker, open, lane.label[i]);
-                *open = (struct share){ .row = batch.rows[k] + 1 };
+                *open = (struct share){ .row = number + 1 };
             }
             open->self_ns += self[i];
         }
     }
+    pass->lane_used[l] = is_used;
 }
 
 /* A span's device time includes its descendants', so it counts only if no span above it is in the same row. */
-static void add_device_time(struct totals *totals, const struct selection *selection, uint32_t l, uint32_t *open_in_row)
+static void add_device_time(struct totals *totals, uint32_t l, uint32_t *open_in_row)
 {
-    const struct lane *lane = &selection->profile->lanes.items[l];
+    const struct lane *lane = &totals->selection->profile->lanes.items[l];
     struct open_span {
         uint32_t span, row;
     };
     VEC(struct open_span) stack = { 0 };
     struct span_batch batch;
-    EACH_BATCH(batch, selection, l) {
+    EACH_BATCH(batch, totals->selection, l) {
         for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
             if (!lane->device_ns[i])
                 continue;
-            uint32_t parent = lane_parent(lane, i), row = batch.rows[k];
+            uint32_t parent = lane_parent(lane, i), row = totals_row_of(totals, &batch, k);
             for (; stack.count && (parent == NO_ID || VEC_LAST(stack).span > parent); stack.count--)
                 open_in_row[VEC_LAST(stack).row]--;
-            if (row == NO_ID)
+            if (row >= totals->summed_count)
                 continue;
-            totals->rows[row].device_ns += open_in_row[row]++ ? 0 : lane->device_ns[i];
+            totals->sums[row].device_ns += open_in_row[row]++ ? 0 : lane->device_ns[i];
             VEC_PUSH(stack, (struct open_span){ i, row });
         }
     }
@@ -116,49 +164,48 @@ static void merge_row(struct row_total *row, const struct row_total *more)
     row->squares += more->squares;
     row->self_ns += more->self_ns;
     row->total_ns += more->total_ns;
-    row->lane = MAX(row->lane, more->lane);
 }
 
-static void merge_worker(struct totals *totals, struct worker_totals *worker, const struct selection *selection)
+static void merge_worker(struct totals *totals, struct worker_totals *worker)
 {
     if (!worker->open_shares)
         return;
-    for (uint32_t label = 0; label < selection->profile->labels.count; label++)
+    for (uint32_t label = 0; label < totals->selection->profile->labels.count; label++)
         close_share(worker, &worker->open_shares[label], label);
     mem_free(worker->open_shares);
-    if (!totals->rows) {
-        *totals = worker->totals;
-        return;
-    }
-    for (size_t row = 0; row < selection->row_names.count; row++)
-        merge_row(&totals->rows[row], &worker->totals.rows[row]);
-    VEC_EACH(share, worker->totals.shares)
+    VEC_EACH(share, worker->shares)
         VEC_PUSH(totals->shares, *share);
-    totals_free(&worker->totals);
+    VEC_FREE(worker->shares);
+    if (worker->sums == totals->sums)
+        return;
+    for (size_t row = 0; row < totals->summed_count; row++)
+        merge_row(&totals->sums[row], &worker->sums[row]);
+    mem_free(worker->sums);
 }
 
 void totals_compute(struct totals *totals, const struct selection *selection)
 {
     const struct profile *profile = selection->profile;
-    struct pass pass = { .selection = selection, .lane_used = NEW_ARRAY(uint8_t, profile->lanes.count) };
-    /* Each worker has a copy of the rows, which pays only while there are far more spans than rows. */
-    size_t per_worker = SPANS_WORTH_A_THREAD + 8 * (selection->row_names.count + profile->labels.count);
-    parallel_run(1 + selection_span_bound(selection) / per_worker, profile->lanes.count, add_lane, &pass);
-    *totals = (struct totals){ 0 };
+    *totals = (struct totals){ .selection = selection };
+    struct pass pass = { .totals = totals };
+    number_rows(&pass);
+    if (cancel_requested())
+        return;
+    pass.lane_used = NEW_ARRAY(uint8_t, profile->lanes.count);
+    size_t workers = selection_part_count(selection, totals->summed_count + profile->labels.count);
+    parallel_run(workers, profile->lanes.count, add_lane, &pass);
     for (size_t i = 0; i < MAX_WORKERS; i++)
-        merge_worker(totals, &pass.workers[i], selection);
-    if (!totals->rows)
-        totals->rows = NEW_ARRAY(struct row_total, selection->row_names.count);
+        merge_worker(totals, &pass.workers[i]);
 
     uint8_t *track_used = NEW_ARRAY(uint8_t, selection->tracks.count);
-    uint32_t *open_in_row = NEW_ARRAY(uint32_t, selection->row_names.count);
+    uint32_t *open_in_row = NEW_ARRAY(uint32_t, totals->summed_count);
     for (uint32_t l = 0; l < profile->lanes.count; l++) {
         if (!pass.lane_used[l])
             continue;
         totals->track_count += !track_used[selection->tracks.of_lane[l]];
         track_used[selection->tracks.of_lane[l]] = true;
         if (profile->lanes.items[l].device_ns)
-            add_device_time(totals, selection, l, open_in_row);
+            add_device_time(totals, l, open_in_row);
     }
     mem_free(open_in_row);
     mem_free(track_used);
@@ -167,18 +214,18 @@ void totals_compute(struct totals *totals, const struct selection *selection)
 
 void totals_free(struct totals *totals)
 {
-    mem_free(totals->rows);
-    totals->rows = NULL;
+    mem_free(totals->row_of_group);
+    mem_free(totals->sums);
+    mem_free(totals->lone_spans);
     VEC_FREE(totals->shares);
 }
 
-double totals_deviation(const struct row_total *row)
+double totals_deviation(int64_t count, int64_t sum, unsigned __int128 squares)
 {
-    if (row->count < 2)
+    if (count < 2)
         return 0;
-    unsigned __int128 square_of_sum = (unsigned __int128)(uint64_t)row->calls_ns * (uint64_t)row->calls_ns;
-    uint64_t count = (uint64_t)row->count;
-    unsigned __int128 whole_part = row->squares - square_of_sum / count;
-    double spread = (double)whole_part - (double)(square_of_sum % count) / (double)count;
+    unsigned __int128 square_of_sum = (unsigned __int128)(uint64_t)sum * (uint64_t)sum;
+    unsigned __int128 whole_part = squares - square_of_sum / (uint64_t)count;
+    double spread = (double)whole_part - (double)(square_of_sum % (uint64_t)count) / (double)count;
     return sqrt(fmax(spread, 0) / (double)(count - 1));
 }

@@ -87,8 +87,8 @@ static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name
 
 static uint32_t name_of(const struct builder *builder, const struct lane *lane, uint32_t i)
 {
-    const struct named_label *label = &builder->selection->naming->labels[lane->label[i]];
-    return builder->selection->by == BY_OP && lane->side != SIDE_DEVICE ? label->op : label->name;
+    struct named_label label = naming_label(builder->selection->naming, lane->label[i]);
+    return builder->selection->by == BY_OP && lane->side != SIDE_DEVICE ? label.op : label.name;
 }
 
 static uint32_t row_of_span(struct builder *builder, struct span_ref span)

@@ -24,8 +24,14 @@ uint32_t *order_new(size_t count)
 /* Only the part where the two halves overlap is moved. */
 static void merge(const struct merger *merger, uint32_t *order, size_t middle, size_t count)
 {
-    size_t out = 0;
-    for (size_t high = middle; out < high;) {
+    size_t out = middle, high = middle;
+    for (size_t stride = 1; out; stride *= 2) { /* the overlap is usually short */
+        out -= MIN(stride, out);
+        if (!merger->before(merger->context, order[middle], order[out]))
+            break;
+        high = out;
+    }
+    while (out < high) {
         size_t probe = (out + high) / 2;
         if (merger->before(merger->context, order[middle], order[probe]))
             high = probe;
@@ -41,23 +47,34 @@ static void merge(const struct merger *merger, uint32_t *order, size_t middle, s
     memcpy(order + out, merger->spare + left, (left_count - left) * sizeof *order);
 }
 
-static void merge_sort(const struct merger *merger, uint32_t *order, size_t count)
+/* The length of the run at the front of ORDER, which is turned round if it strictly descends. */
+static size_t take_run(const struct merger *merger, uint32_t *order, size_t count)
 {
-    size_t middle = count / 2;
-    if (middle > 1)
-        merge_sort(merger, order, middle);
-    if (count - middle > 1)
-        merge_sort(merger, order + middle, count - middle);
-    if (merger->before(merger->context, order[middle], order[middle - 1]))
-        merge(merger, order, middle, count);
+    size_t length = MIN(count, 2);
+    bool descends = count > 1 && merger->before(merger->context, order[1], order[0]);
+    while (length < count && merger->before(merger->context, order[length], order[length - 1]) == descends)
+        length++;
+    for (size_t low = 0, high = length - 1; descends && low < high; low++, high--) {
+        uint32_t item = order[low];
+        order[low] = order[high];
+        order[high] = item;
+    }
+    return length;
 }
 
+/* Runs are merged as a binary counter carries, so no item takes part in more than log(runs) merges. */
 void sort_order(uint32_t *order, size_t count, sort_before *before, const void *context)
 {
-    if (count < 2)
-        return;
-    struct merger merger = { before, context, NEW_UNCLEARED(uint32_t, count / 2) };
-    merge_sort(&merger, order, count);
+    struct merger merger = { before, context, NEW_UNCLEARED(uint32_t, count) };
+    size_t starts[64], depth = 0;
+    for (size_t end = 0, runs = 1; end < count; runs++) {
+        starts[depth++] = end;
+        end += take_run(&merger, order + end, count - end);
+        for (size_t carry = runs; depth > 1 && (carry % 2 == 0 || end == count); carry /= 2, depth--) {
+            size_t first = starts[depth - 2];
+            merge(&merger, order + first, starts[depth - 1] - first, end - first);
+        }
+    }
     mem_free(merger.spare);
 }
 

@@ -39,7 +39,9 @@ void utf8_add(struct buffer *out, uint32_t codepoint)
 bool utf8_is_valid(const char *text)
 {
     while (*text)
-        if (utf8_next(&text) == BAD_CODEPOINT)
+        if ((uint8_t)*text < 0x80)
+            text++;
+        else if (utf8_next(&text) == BAD_CODEPOINT)
             return false;
     return true;
 }

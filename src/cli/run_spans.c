@@ -83,8 +83,7 @@ bool run_hist(struct session *session, struct error *err)
         options->sort ? columns_find(&op_columns, slice_of(options->sort)) : columns_default_sort(&op_columns);
     if (for_people || options->sort)
         ops_add_percentiles(ops);
-    uint32_t *order = order_new(ops->row_count);
-    table_sort(ops, ops_sort, options->reverse, order, ops->row_count);
+    uint32_t *order = table_top_rows(ops, ops_sort, options->reverse, session_limit(session, ops->row_count));
     struct hist_request request = { options->bins == ABSENT ? USUAL_BINS : (size_t)options->bins,
                                     options->of_value,
                                     for_people,

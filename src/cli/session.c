@@ -142,9 +142,7 @@ bool session_view(const struct session *session, const struct table *table, stru
         return false;
     if (view->sort == SIZE_MAX && !view->reverse)
         return true;
-    uint32_t *order = order_new(table->row_count);
-    table_sort(table, view->sort, view->reverse, order, table->row_count);
-    view->order = order;
+    view->order = table_top_rows(table, view->sort, view->reverse, view->count);
     return true;
 }
 

@@ -16,8 +16,7 @@ struct table_view part_table_view(const struct part *part)
 {
     const struct table *table = part->table;
     size_t sort = table->keeps_order ? SIZE_MAX : columns_default_sort(table->columns);
-    uint32_t *order = order_new(table->row_count);
-    table_sort(table, sort, false, order, table->row_count);
+    uint32_t *order = table_top_rows(table, sort, false, rows_shown(part));
     return (struct table_view){ .table = table, .order = order, .count = rows_shown(part), .sort = sort };
 }
 

@@ -39,7 +39,7 @@ static void hollow_out(struct profile *part)
         lane_free(lane);
     VEC_FREE(part->lanes);
     VEC_FREE(part->labels);
-    idmap_free(&part->label_index);
+    profile_drop_label_index(part);
     series_set_free(&part->series);
     VEC_EACH(recording, part->recordings) {
         recording->path = strings_add(&kept, profile_text(part, recording->path));

@@ -65,13 +65,16 @@ static void apply_rules(void *context, size_t task, size_t worker)
     }
 }
 
-static uint32_t renamed(struct naming *naming, const struct string_pass *pass, enum rule_verb verb, uint32_t id)
+static void number_new_texts(struct naming *naming, const struct string_pass *pass, enum rule_verb verb)
 {
-    if (!(pass->uses[id] >> verb & 1))
-        return id;
-    struct slice text = slice_of(pass->rewritten[verb][id]);
-    uint32_t known = strings_find(&naming->profile->strings, text);
-    return known != NO_ID ? known : pass->count + strings_intern(&naming->new_strings, text);
+    naming->new_ids[verb] = NEW_ARRAY(uint32_t, pass->count);
+    for (uint32_t id = 0; id < pass->count; id++) {
+        if (!(pass->uses[id] >> verb & 1))
+            continue;
+        struct slice text = slice_of(pass->rewritten[verb][id]);
+        uint32_t known = strings_find(&naming->profile->strings, text);
+        naming->new_ids[verb][id] = known != NO_ID ? known : pass->count + strings_intern(&naming->new_strings, text);
+    }
 }
 
 /* The rule that may change a label's kind. */
@@ -84,7 +87,7 @@ struct naming *naming_new(const struct profile *profile, const struct rules *rul
 {
     struct naming *naming = NEW(struct naming);
     naming->profile = profile;
-    naming->labels = NEW_UNCLEARED(struct named_label, profile->labels.count);
+    naming->kinds = NEW_UNCLEARED(uint8_t, profile->labels.count);
     struct string_pass pass = { .naming = naming, .rules = rules, .count = strings_count(&profile->strings) };
     pass.uses = NEW_ARRAY(uint8_t, pass.count);
     pass.rewritten[RULE_NAME] = NEW_UNCLEARED(const char *, pass.count);
@@ -96,18 +99,14 @@ struct naming *naming_new(const struct profile *profile, const struct rules *rul
             pass.uses[label->op] |= 1U << RULE_COMM;
     }
     bool ok = run_pass(&pass, apply_rules, err);
+    for (enum rule_verb verb = RULE_NAME; ok && verb <= RULE_OP; verb++)
+        number_new_texts(naming, &pass, verb);
     for (size_t i = 0; ok && i < profile->labels.count; i++) {
         const struct label *label = &profile->labels.items[i];
         enum rule_verb verb = marking_verb(label);
         uint32_t telling = verb == RULE_COMM && profile->folds_by_name ? label->op : label->name;
         bool marked = (pass.uses[label->name] | pass.uses[telling]) >> verb & 1;
-        naming->labels[i] = (struct named_label){
-            .name = renamed(naming, &pass, RULE_NAME, label->name),
-            .op = renamed(naming, &pass, RULE_OP, label->op),
-            .kind = !marked             ? label->kind
-                    : verb == RULE_COMM ? KIND_COMM
-                                        : KIND_WAIT,
-        };
+        naming->kinds[i] = (uint8_t)(!marked ? label->kind : verb == RULE_COMM ? KIND_COMM : KIND_WAIT);
     }
     for (size_t i = 0; i < MAX_WORKERS; i++)
         arena_free(&pass.workers[i].texts);
@@ -125,7 +124,9 @@ void naming_free(struct naming *naming)
     if (!naming)
         return;
     strings_free(&naming->new_strings);
-    mem_free(naming->labels);
+    mem_free(naming->kinds);
+    mem_free(naming->new_ids[RULE_NAME]);
+    mem_free(naming->new_ids[RULE_OP]);
     mem_free(naming);
 }
 
@@ -148,10 +149,10 @@ uint8_t *naming_filter(const struct naming *naming, const struct pattern *filter
     struct string_pass pass = { .naming = naming, .filter = filter, .count = naming_string_count(naming) };
     pass.uses = NEW_ARRAY(uint8_t, pass.count);
     for (size_t i = 0; i < label_count; i++)
-        pass.uses[naming->labels[i].name] = pass.uses[naming->labels[i].op] = 1;
+        pass.uses[naming_label(naming, i).name] = pass.uses[naming_label(naming, i).op] = 1;
     bool ok = run_pass(&pass, apply_filter, err), inverted = pattern_is_inverted(filter);
     for (size_t i = 0; i < label_count; i++)
-        kept[i] = (pass.uses[naming->labels[i].name] | pass.uses[naming->labels[i].op]) != inverted;
+        kept[i] = (pass.uses[naming_label(naming, i).name] | pass.uses[naming_label(naming, i).op]) != inverted;
     mem_free(pass.uses);
     if (ok)
         return kept;

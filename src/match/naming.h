@@ -12,7 +12,8 @@ struct named_label {
 
 struct naming {
     const struct profile *profile;
-    struct named_label *labels; /* by label index */
+    uint8_t *kinds;             /* by label index */
+    uint32_t *new_ids[2];       /* by RULE_NAME or RULE_OP, then string; 0 where rules change nothing */
     struct strings new_strings; /* texts that only rules produce; their ids follow the profile's */
 };
 
@@ -22,6 +23,13 @@ void naming_free(struct naming *naming);
 /* For each label, whether FILTER keeps it: whether its name or op matches or, inverted, neither does.
  * Free with mem_free. NULL on error. */
 uint8_t *naming_filter(const struct naming *naming, const struct pattern *filter, struct error *err);
+
+static inline struct named_label naming_label(const struct naming *naming, size_t index)
+{
+    const struct label *label = &naming->profile->labels.items[index];
+    uint32_t name = naming->new_ids[RULE_NAME][label->name], op = naming->new_ids[RULE_OP][label->op];
+    return (struct named_label){ name ? name : label->name, op ? op : label->op, naming->kinds[index] };
+}
 
 static inline uint32_t naming_string_count(const struct naming *naming)
 {

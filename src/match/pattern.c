@@ -11,6 +11,7 @@ struct pattern {
     pcre2_code *code;
     char *text;
     bool inverted;
+    bool is_direct; /* its JIT code can be called without the checks that cost more than most matches */
 };
 
 struct matcher {
@@ -53,9 +54,10 @@ struct pattern *pattern_compile(const char *text, enum pattern_style style, size
         }
         return NULL;
     }
-    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE); /* where it is denied, pcre2_match interprets */
+    /* Where JIT is denied, pcre2_match interprets. Only it obeys settings such as (*NO_JIT) at a pattern's start. */
+    bool is_direct = pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE) == 0 && !starts_with(text + inverted, "(*");
     struct pattern *pattern = NEW(struct pattern);
-    *pattern = (struct pattern){ compiled, mem_strdup(text), inverted };
+    *pattern = (struct pattern){ compiled, mem_strdup(text), inverted, is_direct };
     return pattern;
 }
 
@@ -128,8 +130,8 @@ bool pattern_find(const struct pattern *pattern, struct matcher *matcher, struct
 {
     if (matcher->failure.kind != ERROR_NONE)
         return false;
-    int result =
-        pcre2_match(pattern->code, (PCRE2_SPTR)text.bytes, text.length, from, 0, matcher->data, matcher->context);
+    int result = (pattern->is_direct ? pcre2_jit_match : pcre2_match)(
+        pattern->code, (PCRE2_SPTR)text.bytes, text.length, from, 0, matcher->data, matcher->context);
     if (result < 0)
         return result != PCRE2_ERROR_NOMATCH && note_failure(matcher, pattern, result, text);
     if (found) {

@@ -109,8 +109,10 @@ static void add_summary_row(struct sheet *sheet, const struct op_row *row)
 void write_dl4j_summary(FILE *file, const struct table_view *ops, const struct dl4j_layout *layout)
 {
     struct sheet sheet = sheet_new(summary_headings, COUNT_OF(summary_headings));
-    for (size_t place = 0; place < ops->count; place++)
-        add_summary_row(&sheet, TABLE_ROW(ops->table, struct op_row, view_row(ops, place)));
+    for (size_t place = 0; place < ops->count; place++) {
+        struct op_row row = ops_row(ops->table, view_row(ops, place));
+        add_summary_row(&sheet, &row);
+    }
     write_sheet(file, &sheet, layout);
 }
 

@@ -225,7 +225,7 @@ struct profile *profile_combine(struct profile **parts, size_t count, struct err
             absorb(profile, parts[i]);
         profile_free(parts[i]);
     }
-    idmap_free(&profile->label_index);
+    profile_drop_label_index(profile);
     if (ok && (count == 1 || profile_check_sums(profile, err) || error_prefix(err, path)))
         return profile;
     profile_free(profile);

@@ -41,20 +41,12 @@ void lane_reserve(struct lane *lane, size_t capacity)
     lane->capacity = (uint32_t)capacity;
 }
 
-uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur, uint32_t label)
+/* Small lanes double, since there may be thousands and each step moves all their columns. */
+void lane_grow(struct lane *lane)
 {
-    uint32_t index = lane->count;
-    if (index == lane->capacity)
-        lane_reserve(lane, (size_t)index + index / 2 + 4);
-#define X(type, name, none)                     \
-    if (LANE_##name > LANE_label && lane->name) \
-        lane->name[index] = none;
-    LANE_COLUMNS(X)
-#undef X
-    lane->start[index] = start;
-    lane->dur[index] = dur;
-    lane->label[index] = label;
-    return lane->count++;
+    enum { FEWEST_SPANS = 8, SMALL_LANE = 1024 };
+    size_t count = lane->count;
+    lane_reserve(lane, count < FEWEST_SPANS ? FEWEST_SPANS : count + (count < SMALL_LANE ? count : count / 2));
 }
 
 void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index)

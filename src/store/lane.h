@@ -57,8 +57,7 @@ struct lane {
 void lane_add_column(struct lane *lane, enum lane_column column);
 void lane_drop_column(struct lane *lane, enum lane_column column);
 void lane_reserve(struct lane *lane, size_t capacity);
-/* Returns the new span's index. Its other columns hold their empty values. */
-uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur, uint32_t label);
+void lane_grow(struct lane *lane);
 /* Appends a copy of a span of FROM, with every column that it has. */
 void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index);
 /* Keeps COUNT spans: the i-th is the one that was at ORDER[i]. Nothing may refer to a span yet. */
@@ -66,6 +65,40 @@ void lane_reorder(struct lane *lane, const uint32_t *order, uint32_t count);
 /* By start, then longest first, then as they came. Nothing may refer to a span yet. */
 void lane_sort(struct lane *lane);
 void lane_free(struct lane *lane);
+
+/* Returns the new span's index. Its other columns hold their empty values. */
+static inline uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur, uint32_t label)
+{
+    uint32_t index = lane->count;
+    if (index == lane->capacity)
+        lane_grow(lane);
+#define X(type, name, none)                     \
+    if (LANE_##name > LANE_label && lane->name) \
+        lane->name[index] = none;
+    LANE_COLUMNS(X)
+#undef X
+    lane->start[index] = start;
+    lane->dur[index] = dur;
+    lane->label[index] = label;
+    return lane->count++;
+}
+
+/* Hints that an append will follow: the first well ahead of it, and the second once that has had its effect. */
+static inline void lane_prefetch(const struct lane *lane)
+{
+    __builtin_prefetch(&lane->count, 1);
+    __builtin_prefetch(&lane->offset);
+    __builtin_prefetch(&lane->call);
+}
+
+static inline void lane_prefetch_ends(const struct lane *lane)
+{
+    if (!lane->count)
+        return;
+    __builtin_prefetch(lane->start + lane->count, 1);
+    __builtin_prefetch(lane->dur + lane->count, 1);
+    __builtin_prefetch(lane->label + lane->count, 1);
+}
 
 /* Sets a cell of a column that may not exist yet. */
 #define LANE_SET(lane, column, index, cell)         \

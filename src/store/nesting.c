@@ -3,6 +3,14 @@
 #include "base/minmax.h"
 #include "base/vector.h"
 
+bool lane_has_overlaps(const struct lane *lane)
+{
+    for (uint32_t i = 1; i < lane->count; i++)
+        if (lane->start[i] < lane_end(lane, i - 1))
+            return true;
+    return false;
+}
+
 void lane_find_parents(struct lane *lane)
 {
     const int64_t *start = lane->start, *dur = lane->dur;
@@ -48,7 +56,7 @@ void lane_fold_only_children(struct lane *lane)
     lane_add_column(lane, LANE_flags);
     const uint32_t *parent = lane->parent, *label = lane->label;
     uint8_t *flags = lane->flags;
-    for (uint32_t i = 1, count = lane->count; i < count; i++) {
+    for (uint32_t i = 1, count = parent ? lane->count : 0; i < count; i++) {
         if (parent[i] == i - 1)
             flags[i] |= label[i] == label[i - 1] ? SPAN_FOLDED : 0;
         else if (parent[i] != NO_ID) /* a later child: the first was not the only one */

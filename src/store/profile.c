@@ -42,7 +42,7 @@ void profile_free(struct profile *profile)
     series_set_free(&profile->series);
     log_free(profile->log);
     notices_free(&profile->notices);
-    idmap_free(&profile->label_index);
+    profile_drop_label_index(profile);
     strings_free(&profile->strings);
     mem_free(profile);
 }
@@ -54,13 +54,22 @@ void profile_set_producer(struct profile *profile, const char *producer)
 
 uint32_t profile_add_label(struct profile *profile, struct label label)
 {
-    for (uint64_t key = XXH3_64bits(&label, sizeof label);; key++) {
-        uint32_t *index = idmap_at(&profile->label_index, key);
+    while (profile->first_label_of_name.count <= label.name)
+        VEC_PUSH(profile->first_label_of_name, NO_ID);
+    uint32_t *index = &profile->first_label_of_name.items[label.name];
+    for (uint64_t attempt = 0;; attempt++) {
         if (*index == NO_ID)
-            *index = (uint32_t)VEC_PUSH(profile->labels, label);
+            return *index = (uint32_t)VEC_PUSH(profile->labels, label);
         if (memcmp(&profile->labels.items[*index], &label, sizeof label) == 0)
             return *index;
+        index = idmap_at(&profile->later_labels, XXH3_64bits(&label, sizeof label) + attempt);
     }
+}
+
+void profile_drop_label_index(struct profile *profile)
+{
+    VEC_FREE(profile->first_label_of_name);
+    idmap_free(&profile->later_labels);
 }
 
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)

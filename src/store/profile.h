@@ -58,7 +58,9 @@ struct profile {
     struct series_set series;
     struct log *log; /* the rows of a DL4J memory log or an Arrow table, or NULL */
     struct notices notices;
-    struct idmap label_index; /* only while loading */
+    /* Only while loading. Most names have one label, and only their later ones need hashing. */
+    VEC(uint32_t) first_label_of_name;
+    struct idmap later_labels;
 };
 
 /* A profile with one recording, for a reader to fill with times on the profiler's clock. */
@@ -67,6 +69,7 @@ void profile_free(struct profile *profile);
 
 void profile_set_producer(struct profile *profile, const char *producer);
 uint32_t profile_add_label(struct profile *profile, struct label label); /* equal labels get one index */
+void profile_drop_label_index(struct profile *profile);                  /* once no more will be added */
 /* These three speak of the last recording. A count of 0 adds no notice. */
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -3,45 +3,70 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-struct string_slot {
-    uint32_t hash, id;
-};
-
-static uint32_t hash_of(struct slice text)
+static uint64_t hash_of(struct slice text)
 {
-    return (uint32_t)XXH3_64bits(text.bytes, text.length);
+    return XXH3_64bits(text.bytes, text.length);
 }
 
-static inline struct string_slot *find_slot(const struct strings *strings, struct slice text, uint32_t hash)
+static uint32_t id_bits(const struct strings *strings)
 {
-    size_t mask = strings->slot_count - 1;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
-        struct string_slot *slot = &strings->slots[at];
-        if (!slot->id)
+    return (uint32_t)(strings->slot_count - 1);
+}
+
+static uint32_t tag_of(const struct strings *strings, uint64_t hash)
+{
+    return (uint32_t)(hash >> 32) & ~id_bits(strings);
+}
+
+static inline uint32_t *find_slot(const struct strings *strings, struct slice text, uint64_t hash)
+{
+    uint32_t tag = tag_of(strings, hash);
+    for (size_t at = hash;; at++) {
+        uint32_t *slot = &strings->slots[at & (strings->slot_count - 1)];
+        if (!*slot)
             return slot;
-        if (slot->hash != hash)
+        if ((*slot & ~id_bits(strings)) != tag)
             continue;
-        struct slice held = strings->texts.items[slot->id - 1];
+        struct slice held = strings_slice(strings, *slot - tag);
         if (held.length == text.length && memcmp(held.bytes, text.bytes, text.length) == 0)
             return slot;
     }
 }
 
-static void grow(struct strings *strings)
+void strings_drop_index(struct strings *strings)
 {
-    size_t count = strings->slot_count ? strings->slot_count * 2 : 64;
-    struct string_slot *slots = NEW_ARRAY(struct string_slot, count);
-    for (size_t i = 0; i < strings->slot_count; i++) {
-        if (!strings->slots[i].id)
-            continue;
-        size_t at = strings->slots[i].hash & (count - 1);
-        while (slots[at].id)
-            at = (at + 1) & (count - 1);
-        slots[at] = strings->slots[i];
-    }
     mem_free(strings->slots);
-    strings->slots = slots;
-    strings->slot_count = count;
+    strings->slots = NULL;
+    strings->slot_count = 0;
+}
+
+static void build_index(struct strings *strings)
+{
+    enum { FEWEST_SLOTS = 64, AHEAD = 16 };
+    strings_drop_index(strings);
+    for (strings->slot_count = FEWEST_SLOTS; strings->slot_count <= strings->texts.count * 2;)
+        strings->slot_count *= 2;
+    strings->slots = NEW_ARRAY(uint32_t, strings->slot_count);
+    uint64_t hashes[AHEAD] = { 0 }; /* of texts whose slots are on their way from memory */
+    for (uint32_t id = 1; id < strings_count(strings) + AHEAD; id++) {
+        uint64_t *hash = &hashes[id % AHEAD];
+        if (id > AHEAD)
+            *find_slot(strings, strings_slice(strings, id - AHEAD), *hash) = tag_of(strings, *hash) + id - AHEAD;
+        if (id < strings_count(strings)) {
+            *hash = hash_of(strings_slice(strings, id));
+            __builtin_prefetch(&strings->slots[*hash & (strings->slot_count - 1)]);
+        }
+    }
+}
+
+static const char *keep_text(struct arena *arena, struct slice text)
+{
+    bool is_long = text.length >= LONG_STRING;
+    char *copy = arena_alloc(arena, (is_long ? sizeof text.length : 0) + 1 + text.length + 1, 1, 1);
+    if (is_long)
+        copy = mempcpy(copy, &text.length, sizeof text.length);
+    *copy++ = (char)(is_long ? LONG_STRING : text.length);
+    return memcpy(copy, text.bytes, text.length);
 }
 
 uint32_t strings_intern(struct strings *strings, struct slice text)
@@ -49,21 +74,19 @@ uint32_t strings_intern(struct strings *strings, struct slice text)
     if (!text.length)
         return 0;
     if (strings->texts.count * 2 >= strings->slot_count)
-        grow(strings);
-    uint32_t hash = hash_of(text);
-    struct string_slot *slot = find_slot(strings, text, hash);
-    if (!slot->id) {
-        VEC_PUSH(strings->texts, (struct slice){ arena_text(&strings->arena, text), text.length });
-        *slot = (struct string_slot){ hash, (uint32_t)strings->texts.count };
-    }
-    return slot->id;
+        build_index(strings);
+    uint64_t hash = hash_of(text);
+    uint32_t *slot = find_slot(strings, text, hash);
+    if (!*slot)
+        *slot = tag_of(strings, hash) + (uint32_t)VEC_PUSH(strings->texts, keep_text(&strings->arena, text)) + 1;
+    return *slot & id_bits(strings);
 }
 
 uint32_t strings_find(const struct strings *strings, struct slice text)
 {
     if (!text.length)
         return 0;
-    uint32_t id = strings->slot_count ? find_slot(strings, text, hash_of(text))->id : 0;
+    uint32_t id = strings->slot_count ? *find_slot(strings, text, hash_of(text)) & id_bits(strings) : 0;
     return id ? id : NO_ID;
 }
 
@@ -78,7 +101,6 @@ uint32_t *strings_absorb(struct strings *strings, const struct strings *from)
 void strings_free(struct strings *strings)
 {
     arena_free(&strings->arena);
-    mem_free(strings->texts.items);
-    mem_free(strings->slots);
-    *strings = (struct strings){ 0 };
+    VEC_FREE(strings->texts);
+    strings_drop_index(strings);
 }

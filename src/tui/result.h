@@ -28,7 +28,7 @@ struct result {
     const char *caption;
     bool lacks_percentiles;
     unsigned revision; /* goes up when the table's rows change */
-    int64_t *percentiles;
+    struct percentiles *percentiles;
 };
 
 struct result *result_new(void);

@@ -107,8 +107,8 @@ static void check_nesting(const struct lane *lane, int64_t end_ns)
         while (parent != NO_ID &&
                (lane_end(lane, parent) <= lane->start[i] || lane_end(lane, parent) + OVERHANG_NS < lane_end(lane, i)))
             parent--;
-        assert_int_equal(lane->parent[i], parent);
-        assert_int_equal(lane->self[i], self[i]);
+        assert_int_equal(lane_parent(lane, i), parent);
+        assert_int_equal(lane_self_column(lane)[i], self[i]);
     }
     mem_free(self);
 }
@@ -141,7 +141,7 @@ static void check_row(const struct query *query, const struct op_row *row)
             if (!is_in_row(query, lane, i, row->name))
                 continue;
             sum_ns += lengths[count++] = lane->dur[i];
-            self_ns += lane->self[i];
+            self_ns += lane_self_column(lane)[i];
             for (int64_t tick = lane->start[i] / TICK_NS; tick < lane_end(lane, i) / TICK_NS; covered[tick++] = true)
                 total_ns += covered[tick] ? 0 : TICK_NS;
         }
@@ -175,8 +175,10 @@ static void totals_rows(void **state)
         struct query query = { profile, naming, &scope };
         struct table *table = ops_table(&query, &err);
         ops_add_percentiles(table);
-        for (size_t row = 0; row < table->row_count; row++)
-            check_row(&query, TABLE_ROW(table, struct op_row, row));
+        for (size_t row = 0; row < table->row_count; row++) {
+            struct op_row figures = ops_row(table, row);
+            check_row(&query, &figures);
+        }
         table_free(table);
         naming_free(naming);
         profile_free(profile);

@@ -13,15 +13,14 @@ enum { MOST_SPANS_RANKED = 1000000 };
 const char *bar_label(const struct timeline_view *view, struct span_ref span)
 {
     const struct lane *lane = profile_lane(view->timeline->profile, span);
-    const struct named_label *label = &view->naming->labels[lane->label[span.index]];
-    return naming_text(view->naming, lane->own_ids ? label->op : label->name);
+    struct named_label label = naming_label(view->naming, lane->label[span.index]);
+    return naming_text(view->naming, lane->own_ids ? label.op : label.name);
 }
 
 bool cell_is_faint(const struct timeline_view *view, struct timeline_cell cell)
 {
     const struct lane *lane = profile_lane(view->timeline->profile, cell.span);
-    return cell.dimmed || lane->side == SIDE_NEITHER ||
-           view->naming->labels[lane->label[cell.span.index]].kind == KIND_WAIT;
+    return cell.dimmed || lane->side == SIDE_NEITHER || view->naming->kinds[lane->label[cell.span.index]] == KIND_WAIT;
 }
 
 uint8_t *op_colours(const struct naming *naming)
@@ -37,7 +36,7 @@ uint8_t *op_colours(const struct naming *naming)
         for (uint32_t i = 0; lane->side != SIDE_NEITHER && i < MIN(lane->count, enough); i++)
             label_ns[lane->label[i]] += lane->dur[i];
     for (size_t i = 0; i < profile->labels.count; i++) {
-        uint32_t op = naming->labels[i].op;
+        uint32_t op = naming_label(naming, i).op;
         if (places[op] == NO_ID) {
             ops[count] = op;
             keys[count] = 0;
@@ -50,7 +49,7 @@ uint8_t *op_colours(const struct naming *naming)
         places[ops[i]] = i;
     uint8_t *colours = NEW_UNCLEARED(uint8_t, profile->labels.count);
     for (size_t i = 0; i < profile->labels.count; i++)
-        colours[i] = (uint8_t)(places[naming->labels[i].op] % OP_COLOURS);
+        colours[i] = (uint8_t)(places[naming_label(naming, i).op] % OP_COLOURS);
     mem_free(label_ns);
     mem_free(keys);
     mem_free(places);
@@ -188,7 +187,7 @@ void legend_add_cells(struct legend *legend, const struct timeline_view *view, c
             cells[x].span.lane == NO_ID ? NULL : profile_lane(view->timeline->profile, cells[x].span);
         if (!lane || lane->side == SIDE_NEITHER || cells[x].dimmed)
             continue;
-        uint32_t label = lane->label[cells[x].span.index], op = view->naming->labels[label].op,
+        uint32_t label = lane->label[cells[x].span.index], op = naming_label(view->naming, label).op,
                  *index = idmap_at(&legend->index, op);
         if (*index == NO_ID)
             *index = (uint32_t)VEC_PUSH(

@@ -35,14 +35,19 @@ bool text_fits_any(const char *text, const char *const *wanted)
     return *wanted != NULL;
 }
 
-bool trace_has(const struct trace *trace, enum field field, const char *wanted)
+bool trace_has_any(const struct trace *trace, enum field field, text_test *test, const char *wanted)
 {
-    if (!ends_with(wanted, "*") && strings_find(&trace->profile->strings, slice_of(wanted)) == NO_ID)
-        return false;
-    VEC_EACH(signature, trace->signatures)
-        if (signature->text[field] && text_fits(trace_text(trace, signature->text[field]), wanted))
+    for (uint32_t id = 1; id < strings_count(&trace->profile->strings); id++)
+        if (signatures_use(&trace->signatures, field, id) && test(trace_text(trace, id), wanted))
             return true;
     return false;
+}
+
+bool trace_has(const struct trace *trace, enum field field, const char *wanted)
+{
+    if (ends_with(wanted, "*"))
+        return trace_has_any(trace, field, text_fits, wanted);
+    return signatures_use(&trace->signatures, field, strings_find(&trace->profile->strings, slice_of(wanted)));
 }
 
 bool trace_has_process(const struct trace *trace, const char *part_of_name)

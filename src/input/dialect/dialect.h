@@ -63,4 +63,6 @@ const struct dialect *dialect_of(const struct trace *trace);
 bool text_fits(const char *text, const char *wanted);
 bool text_fits_any(const char *text, const char *const *wanted); /* the list ends with NULL */
 bool trace_has(const struct trace *trace, enum field field, const char *wanted);
+typedef bool text_test(const char *text, const char *wanted);
+bool trace_has_any(const struct trace *trace, enum field field, text_test *test, const char *wanted);
 bool trace_has_process(const struct trace *trace, const char *part_of_name);

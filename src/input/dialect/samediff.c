@@ -1,12 +1,14 @@
 /* SameDiff's ProfilingListener: one flat lane, the op type in `name` and its instance in `args.name`. */
 #include "input/dialect/dialect.h"
 
+static bool contains(const char *text, const char *part)
+{
+    return strstr(text, part) != NULL;
+}
+
 static bool recognises(const struct trace *trace)
 {
-    VEC_EACH(signature, trace->signatures)
-        if (signature->text[FIELD_CATEGORIES] && strstr(trace_text(trace, signature->text[FIELD_CATEGORIES]), "\"Op\""))
-            return true;
-    return false;
+    return trace_has_any(trace, FIELD_CATEGORIES, contains, "\"Op\"");
 }
 
 static void interpret(const struct written *span, struct meaning *meaning)

@@ -5,13 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MOST_LOCAL_IDS = 1 << 16, SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
-
-static void local_ids_free(struct local_ids *ids)
-{
-    strings_free(&ids->keys);
-    VEC_FREE(ids->global);
-}
+enum { MOST_SPELLINGS = 1 << 15, SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
 
 void batch_start(struct batch *batch)
 {
@@ -20,20 +14,19 @@ void batch_start(struct batch *batch)
     batch->records.count = 0;
     batch->troubles = (struct troubles){ 0 };
     batch->event_count = batch->flow_count = 0;
-    if (strings_count(&batch->signatures.keys) > MOST_LOCAL_IDS)
-        local_ids_free(&batch->signatures);
-    if (strings_count(&batch->shapes.keys) > MOST_LOCAL_IDS)
-        local_ids_free(&batch->shapes);
+    if (batch->signatures.count > MOST_SPELLINGS)
+        spellings_free(&batch->signatures);
+    if (batch->shapes.count > MOST_SPELLINGS)
+        spellings_free(&batch->shapes);
 }
 
 void batch_free(struct batch *batch)
 {
     scanner_free(batch->scanner);
     VEC_FREE(batch->records);
-    local_ids_free(&batch->signatures);
-    local_ids_free(&batch->shapes);
-    local_ids_free(&batch->lanes);
-    buffer_free(&batch->key);
+    spellings_free(&batch->lanes);
+    spellings_free(&batch->signatures);
+    spellings_free(&batch->shapes);
 }
 
 static inline struct slice text_of(const struct event *event, enum field field)
@@ -52,74 +45,35 @@ static inline int64_t time_of(const struct event *event, enum field field)
     return ns >= -TIME_LIMIT_NS && ns <= TIME_LIMIT_NS ? ns : ABSENT;
 }
 
-static inline bool same_short_text(struct slice text, const char *known, size_t known_length)
+static inline struct spelling *signature_of(struct batch *batch, struct event *event, uint64_t offset)
 {
-    return text.length == known_length &&
-           (!known_length || !(~BYTE_MASK_WITH(text.bytes, known, c == other) & ((1U << known_length) - 1)));
-}
-
-/* Quotes are dropped: one thread may be "25738" on some events and 25738 on others. */
-static uint32_t lane_id(struct batch *batch, const struct event *event)
-{
-    struct slice pid = text_of(event, FIELD_PID), tid = text_of(event, FIELD_TID);
-    if (batch->last_lane.id && same_short_text(pid, batch->last_lane.pid, batch->last_lane.pid_length) &&
-        same_short_text(tid, batch->last_lane.tid, batch->last_lane.tid_length))
-        return batch->last_lane.id;
-    batch->key.length = 0;
-    buffer_add(&batch->key, pid.bytes, pid.length);
-    buffer_add_char(&batch->key, '\0');
-    buffer_add(&batch->key, tid.bytes, tid.length);
-    uint32_t id = strings_intern(&batch->lanes.keys, buffer_slice(&batch->key));
-    if (pid.length < MASK_BYTES && tid.length < MASK_BYTES) {
-        memcpy(batch->last_lane.pid, pid.bytes, batch->last_lane.pid_length = pid.length);
-        memcpy(batch->last_lane.tid, tid.bytes, batch->last_lane.tid_length = tid.length);
-        batch->last_lane.id = id;
+    uint32_t fields = event->present & SIGNATURE_FIELDS;
+    for (uint32_t rest = fields; rest; rest &= rest - 1) {
+        int field = __builtin_ctz(rest);
+        if (event->field[field].bytes[0] == '"')
+            continue;
+        if (field > FIELD_CATEGORIES || slice_is(event->field[field], "null"))
+            fields &= ~(1U << field);
+        else if (field == FIELD_NAME)
+            troubles_note(&batch->troubles, TROUBLE_TYPE, offset);
     }
-    return id;
-}
-
-static inline void add_key_part(struct buffer *key, int field, struct slice text)
-{
-    uint32_t length = (uint32_t)text.length;
-    char *out = buffer_reserve(key, 1 + sizeof length + text.length + MASK_BYTES);
-    *out++ = (char)field;
-    memcpy(out, &length, sizeof length);
-    if (text.length <= MASK_BYTES) /* a fixed size needs no call; the block's padding makes it safe */
-        memcpy(out + sizeof length, text.bytes, MASK_BYTES);
-    else
-        memcpy(out + sizeof length, text.bytes, text.length);
-    key->length += 1 + sizeof length + text.length;
-}
-
-static uint32_t signature_id(struct batch *batch, const struct event *event, uint64_t offset)
-{
-    batch->key.length = 0;
-    for (uint32_t fields = event->present & SIGNATURE_FIELDS; fields; fields &= fields - 1) {
-        int field = __builtin_ctz(fields);
-        struct slice text = event->field[field];
-        if (text.bytes[0] != '"') {
-            if (field > FIELD_CATEGORIES || slice_is(text, "null"))
-                continue;
-            if (field == FIELD_NAME)
-                troubles_note(&batch->troubles, TROUBLE_TYPE, offset);
-        }
-        add_key_part(&batch->key, field, text);
+    if (event_has(event, FIELD_STEP_NUM)) {
+        event->field[FIELD_HAS_STEP_NUM] = (struct slice){ event->field[FIELD_STEP_NUM].bytes, 0 };
+        fields |= 1U << FIELD_HAS_STEP_NUM;
     }
-    if (event_has(event, FIELD_STEP_NUM))
-        add_key_part(&batch->key, SIGNATURE_HAS_STEP_NUM, (struct slice){ event->field[FIELD_STEP_NUM].bytes, 0 });
-    return strings_intern(&batch->signatures.keys, buffer_slice(&batch->key));
+    return spellings_find(&batch->signatures, event, fields);
 }
 
-static inline struct record *new_record(struct batch *batch, const struct event *event, enum record_type type,
-                                        int64_t ts, uint64_t offset)
+static inline struct record *new_record(struct batch *batch, struct event *event, enum record_type type, int64_t ts,
+                                        uint64_t offset)
 {
     VEC_RESERVE(batch->records, batch->records.count + 1);
     struct record *record = &batch->records.items[batch->records.count++];
     *record =
         (struct record){ .ts = ts, .dur = ABSENT, .link = ABSENT, .value = ABSENT, .offset = offset, .type = type };
-    record->lane = lane_id(batch, event);
+    record->lane = spellings_find(&batch->lanes, event, event->present & (1U << FIELD_PID | 1U << FIELD_TID));
     if (type != RECORD_MEMORY && type != RECORD_SAVED)
-        record->signature = signature_id(batch, event, offset);
+        record->signature = signature_of(batch, event, offset);
     return record;
 }
 
@@ -133,7 +87,7 @@ static void use_exact_times(struct record *record, const struct event *event)
     }
 }
 
-static void add_span(struct batch *batch, const struct event *event, enum record_type type, int64_t ts, uint64_t offset)
+static void add_span(struct batch *batch, struct event *event, enum record_type type, int64_t ts, uint64_t offset)
 {
     struct record *record = new_record(batch, event, type, ts, offset);
     if (type == RECORD_SPAN) {
@@ -147,11 +101,10 @@ static void add_span(struct batch *batch, const struct event *event, enum record
     record->link = integer_of(event, FIELD_CORRELATION);
     record->value = integer_of(event, event_has(event, FIELD_STEP_NUM) ? FIELD_STEP_NUM : FIELD_GROUP_ID);
     if (event_has(event, FIELD_SHAPE))
-        record->shape = strings_intern(&batch->shapes.keys, event->field[FIELD_SHAPE]);
+        record->shape = spellings_find(&batch->shapes, event, 1U << FIELD_SHAPE);
 }
 
-static void add_async(struct batch *batch, const struct event *event, enum record_type type, int64_t ts,
-                      uint64_t offset)
+static void add_async(struct batch *batch, struct event *event, enum record_type type, int64_t ts, uint64_t offset)
 {
     static const enum field parts[] = { FIELD_CAT, FIELD_NAME, FIELD_ID, FIELD_ID2, FIELD_PID };
     struct slice id2 = text_of(event, FIELD_ID2);
@@ -184,7 +137,7 @@ static void add_counter(struct batch *batch, struct event *event, int64_t ts, ui
     }
 }
 
-static void add_memory(struct batch *batch, const struct event *event, int64_t bytes, int64_t ts, uint64_t offset)
+static void add_memory(struct batch *batch, struct event *event, int64_t bytes, int64_t ts, uint64_t offset)
 {
     struct record *record = new_record(batch, event, RECORD_MEMORY, ts, offset);
     int64_t type = integer_of(event, FIELD_DEVICE_TYPE), id = integer_of(event, FIELD_DEVICE_ID);

@@ -1,8 +1,8 @@
-/* The events of one block, boiled down to numbers by the thread that scanned them. Texts get ids that are local to
- * the batch and outlive its blocks, so that committing, which is serial, looks each text up only once. */
+/* The events of one block, boiled down to numbers and spellings by the thread that scanned them. */
 #pragma once
 
 #include "input/json/scanner.h"
+#include "input/trace/spellings.h"
 #include "input/trace/trouble.h"
 
 enum record_type {
@@ -32,35 +32,21 @@ struct record {
         struct slice saved; /* in the block's text */
     };
     uint64_t offset;
-    uint32_t signature, lane;
-    union {
-        uint32_t shape;
-        uint32_t device; /* of a memory record: type << 16 | (id + 1) */
-    };
+    struct spelling *lane, *signature; /* the signature is NULL on memory and saved records */
+    struct spelling *shape;            /* or NULL */
+    uint32_t device;                   /* of a memory record: type << 16 | (id + 1) */
     enum record_type type;
 };
 
-struct local_ids {
-    struct strings keys;
-    VEC(uint32_t) global; /* by local id; NO_ID until committed */
-};
-
-/* A signature's key is a list of (field, 32-bit length, raw text), and may end in this field with no text. */
-enum { SIGNATURE_HAS_STEP_NUM = FIELD_SIGNATURE_COUNT };
+/* In the spelling of a signature, this field has no text and says that the event has a step number. */
+#define FIELD_HAS_STEP_NUM FIELD_UNREAD
 
 struct batch {
     struct scanner *scanner;
     VEC(struct record) records;
     struct troubles troubles;
     int64_t event_count, flow_count;
-    struct local_ids signatures, shapes;
-    struct local_ids lanes; /* a key is the pid, a NUL and the tid */
-    struct buffer key;
-    struct {
-        char pid[MASK_BYTES], tid[MASK_BYTES];
-        size_t pid_length, tid_length;
-        uint32_t id;
-    } last_lane;
+    struct spellings lanes, signatures, shapes; /* they outlive the block */
 };
 
 void batch_start(struct batch *batch); /* empties it for a new block */

@@ -31,11 +31,12 @@ static void nest_lane(void *context, size_t index, size_t worker)
     struct lane *lane = &nesting->profile->lanes.items[index / 2];
     if (!lane->nests)
         return;
-    if (index % 2) {
+    if (index % 2 && lane_has_overlaps(lane))
         lane_share_out_time(lane);
+    if (index % 2)
         return;
-    }
-    lane_find_parents(lane);
+    if (lane_has_overlaps(lane))
+        lane_find_parents(lane);
     if (nesting->folds_only_children)
         lane_fold_only_children(lane);
 }
@@ -66,6 +67,7 @@ bool trace_finish(struct trace *trace, struct error *err)
     if (trace->header.saved.length)
         return finish_saved(trace, err);
     struct profile *profile = trace->profile;
+    strings_drop_index(&trace->signatures.packed);
     note_header(trace);
     pair_marks(trace);
     const struct dialect *dialect = dialect_of(trace);
@@ -85,6 +87,6 @@ bool trace_finish(struct trace *trace, struct error *err)
         ok = cancel_check(err) && find_steps(profile, dialect, &marks, trace->options->step_marker, err);
         report_covering_kernels(profile);
     }
-    VEC_FREE(marks.by_label);
+    label_marks_free(&marks);
     return ok;
 }

@@ -15,11 +15,30 @@ struct labeller {
     bool zero_is_lost;           /* a profiler writes time 0 when it has no time */
 };
 
-static uint32_t add_label(struct labeller *labeller, struct label label, struct label_mark mark)
+int64_t label_marks_step(const struct label_marks *marks, uint32_t label)
 {
+    uint32_t place = idmap_get(&marks->step_places, label);
+    return place == NO_ID ? STEP_IN_TURN : marks->steps.items[place];
+}
+
+void label_marks_free(struct label_marks *marks)
+{
+    VEC_FREE(marks->by_label);
+    idmap_free(&marks->step_places);
+    VEC_FREE(marks->steps);
+}
+
+static uint32_t add_label(struct labeller *labeller, struct label label, const struct meaning *meaning)
+{
+    struct label_marks *marks = labeller->marks;
     uint32_t index = profile_add_label(labeller->trace->profile, label);
-    if (index == labeller->marks->by_label.count)
-        VEC_PUSH(labeller->marks->by_label, mark);
+    if (index < marks->by_label.count)
+        return index;
+    VEC_PUSH(marks->by_label, meaning->launches_kernel ? LAUNCHES_KERNEL : 0);
+    if (meaning->step != NOT_A_STEP) {
+        VEC_LAST(marks->by_label) |= MARKS_STEP;
+        *idmap_at(&marks->step_places, index) = (uint32_t)VEC_PUSH(marks->steps, meaning->step);
+    }
     return index;
 }
 
@@ -37,10 +56,10 @@ static uint32_t string_id(struct trace *trace, const struct signature *signature
 static uint32_t interpret(struct labeller *labeller, uint32_t signature_id, int role)
 {
     struct trace *trace = labeller->trace;
-    const struct signature *signature = &trace->signatures.items[signature_id];
-    struct written event = { .role = role, .has_step_num = signature->has_step_num, .scratch = &trace->scratch };
+    struct signature signature = signatures_get(&trace->signatures, signature_id);
+    struct written event = { .role = role, .has_step_num = signature.has_step_num, .scratch = &trace->scratch };
     for (size_t field = 0; field < FIELD_SIGNATURE_COUNT; field++)
-        event.text[field] = trace_text(trace, signature->text[field]);
+        event.text[field] = trace_text(trace, signature.text[field]);
     if (!*event.text[FIELD_NAME])
         event.text[FIELD_NAME] = "(unnamed)";
     struct slice name = slice_of(event.text[FIELD_NAME]);
@@ -50,11 +69,11 @@ static uint32_t interpret(struct labeller *labeller, uint32_t signature_id, int 
         meaning.kind = role == ROLE_ASYNC ? KIND_ASIDE : KIND_INSTANT;
     else if (labeller->dialect->interpret)
         labeller->dialect->interpret(&event, &meaning);
-    struct label label = { .category = signature->text[FIELD_CAT], .kind = meaning.kind };
-    label.name = string_id(trace, signature, meaning.name);
-    label.op = string_id(trace, signature, meaning.op);
-    label.detail = string_id(trace, signature, meaning.detail);
-    return add_label(labeller, label, (struct label_mark){ meaning.step, meaning.launches_kernel });
+    struct label label = { .category = signature.text[FIELD_CAT], .kind = meaning.kind };
+    label.name = string_id(trace, &signature, meaning.name);
+    label.op = string_id(trace, &signature, meaning.op);
+    label.detail = string_id(trace, &signature, meaning.detail);
+    return add_label(labeller, label, &meaning);
 }
 
 static void set_aside(struct labeller *labeller, struct lane *lane, uint32_t index)
@@ -70,7 +89,7 @@ static void set_aside(struct labeller *labeller, struct lane *lane, uint32_t ind
         troubles_note(&labeller->trace->troubles, TROUBLE_ZERO_TIME, UNKNOWN_BYTE);
     }
     label.kind = KIND_ASIDE;
-    lane->label[index] = add_label(labeller, label, (struct label_mark){ NOT_A_STEP, false });
+    lane->label[index] = add_label(labeller, label, &(struct meaning){ .step = NOT_A_STEP });
 }
 
 /* Returns the sides that the lane's spans are on, as bits. */
@@ -78,7 +97,7 @@ static unsigned relabel(struct labeller *labeller, struct lane *lane, int role)
 {
     const struct profile *profile = labeller->trace->profile;
     if (!labeller->labels[role])
-        labeller->labels[role] = ids_new(labeller->trace->signatures.count);
+        labeller->labels[role] = ids_new(signatures_count(&labeller->trace->signatures));
     uint32_t *labels = labeller->labels[role];
     unsigned kinds = 0, sides = 0;
     for (uint32_t i = 0; i < lane->count; i++) {
@@ -155,6 +174,7 @@ void label_lanes(struct trace *trace, const struct dialect *dialect, struct labe
     uint32_t *host_lanes = ids_new(trace->lanes.count);
     for (size_t i = 0; i < count; i++)
         host_lanes[lanes[i].index] = move_lane(&labeller, &trace->lanes.items[lanes[i].index], &lanes[i].about);
+    signatures_free(&trace->signatures);
     samples_finish(trace, host_lanes);
     mem_free(host_lanes);
     arena_free(&arena);

@@ -30,7 +30,7 @@ static struct lane_description describe(const struct trace *trace, const struct 
         .process_name = trace_text(trace, process->name),
         .process_labels = trace_text(trace, process->labels),
         .thread_name = trace_text(trace, named == NO_ID ? lane->name : trace->lanes.items[named].name),
-        .first_category = trace_text(trace, trace->signatures.items[lane->spans.label[0]].text[FIELD_CAT]),
+        .first_category = trace_text(trace, signatures_get(&trace->signatures, lane->spans.label[0]).text[FIELD_CAT]),
         .arena = arena,
     };
     struct lane_description about = {

@@ -175,8 +175,9 @@ static void report_lost_kernels(const struct linker *linker, const struct label_
     int64_t expected = 0, lost = 0;
     VEC_EACH(launch, linker->launches) {
         uint32_t label = profile_lane(linker->profile, launch->span)->label[launch->span.index];
-        expected += marks->by_label.items[label].launches_kernel;
-        lost += marks->by_label.items[label].launches_kernel && !launch->has_work;
+        bool needs_work = marks->by_label.items[label] & LAUNCHES_KERNEL;
+        expected += needs_work;
+        lost += needs_work && !launch->has_work;
     }
     struct buffer what = { 0 };
     buffer_printf(&what, "%s of %s kernel launches have no kernel, so device time may be too low",

@@ -11,14 +11,14 @@ static uint32_t add_series(struct trace *trace, struct series series, uint32_t p
     return series_add(&trace->profile->series, series);
 }
 
-static uint32_t add_counter_series(struct trace *trace, const struct signature *signature, uint32_t process)
+static uint32_t add_counter_series(struct trace *trace, struct signature signature, uint32_t process)
 {
-    const char *name = trace_text(trace, signature->text[FIELD_NAME]);
-    const char *id = trace_text(trace, signature->text[FIELD_CATEGORIES]);
-    const char *key = trace_text(trace, signature->text[FIELD_ARG_NAME]);
+    const char *name = trace_text(trace, signature.text[FIELD_NAME]);
+    const char *id = trace_text(trace, signature.text[FIELD_CATEGORIES]);
+    const char *key = trace_text(trace, signature.text[FIELD_ARG_NAME]);
     trace->scratch.length = 0;
     buffer_printf(&trace->scratch, "%s%s%s/%s", name, *id ? " " : "", id, key);
-    bool is_bytes = same_text(trace_text(trace, signature->text[FIELD_CAT]), "Memory") ||
+    bool is_bytes = same_text(trace_text(trace, signature.text[FIELD_CAT]), "Memory") ||
                     starts_with(name, "Memory: ") || strcasestr(key, "bytes");
     uint32_t clock = series_add_clock(&trace->profile->series, 1);
     return add_series(trace, (struct series){ .clock = clock, .is_bytes = is_bytes, .is_real = true }, process);
@@ -26,10 +26,10 @@ static uint32_t add_counter_series(struct trace *trace, const struct signature *
 
 void samples_add_counter(struct trace *trace, const struct record *record)
 {
-    uint32_t process = trace->lanes.items[record->lane].process;
-    uint32_t *index = idmap_at(&trace->series_index, id_pair(process, record->signature));
+    uint32_t process = trace->lanes.items[record->lane->id].process;
+    uint32_t *index = idmap_at(&trace->series_index, id_pair(process, record->signature->id));
     if (*index == NO_ID)
-        *index = add_counter_series(trace, &trace->signatures.items[record->signature], process);
+        *index = add_counter_series(trace, signatures_get(&trace->signatures, record->signature->id), process);
     struct series *series = &trace->profile->series.list.items[*index];
     packed_add(&trace->profile->series.clocks.items[series->clock].ticks, record->ts);
     packed_add(&series->values, record->value);
@@ -67,7 +67,7 @@ void samples_add_memory(struct trace *trace, const struct record *record)
     packed_add(&trace->profile->series.clocks.items[allocated->clock].ticks, record->ts);
     packed_add(&allocated->values, record->memory.allocated);
     packed_add(&allocated->changes, record->memory.bytes);
-    packed_add(&allocated->lanes, record->lane);
+    packed_add(&allocated->lanes, record->lane->id);
     packed_add(&reserved->values, record->memory.reserved);
     allocated->is_relative |= record->memory.allocated == ABSENT;
 }

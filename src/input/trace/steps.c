@@ -13,8 +13,7 @@ static bool mark_matching_labels(const struct profile *profile, struct label_mar
     for (size_t i = 0; i < marks->by_label.count; i++) {
         const struct label *label = &profile->labels.items[i];
         bool matches = pattern_keeps(pattern, matcher, profile_text(profile, label->name));
-        int64_t *step = &marks->by_label.items[i].step;
-        *step = !matches ? NOT_A_STEP : *step == NOT_A_STEP ? STEP_IN_TURN : *step;
+        marks->by_label.items[i] = (uint8_t)((marks->by_label.items[i] & ~MARKS_STEP) | (matches ? MARKS_STEP : 0));
     }
     return matcher_finish(matcher, err);
 }
@@ -23,9 +22,10 @@ static void add_marked_steps(struct profile *profile, const struct lane *lane, c
 {
     int64_t last_end = INT64_MIN;
     for (uint32_t i = 0; i < lane->count; i++) {
-        int64_t number = marks->by_label.items[lane->label[i]].step;
-        if (number == NOT_A_STEP || lane_end(lane, i) <= last_end) /* a marker inside a marker is the same step */
+        /* A marker inside a marker is the same step. */
+        if (!(marks->by_label.items[lane->label[i]] & MARKS_STEP) || lane_end(lane, i) <= last_end)
             continue;
+        int64_t number = label_marks_step(marks, lane->label[i]);
         if (number == STEP_IN_VALUE)
             number = lane->value && lane->value[i] >= 0 ? lane->value[i] : STEP_IN_TURN;
         last_end = lane_end(lane, i);
@@ -117,7 +117,7 @@ bool find_steps(struct profile *profile, const struct dialect *dialect, struct l
         return false;
     bool has_markers = false;
     VEC_EACH(mark, marks->by_label)
-        has_markers |= mark->step != NOT_A_STEP;
+        has_markers |= *mark & MARKS_STEP;
     VEC_EACH(lane, profile->lanes)
         if (has_markers && lane->side == SIDE_HOST)
             add_marked_steps(profile, lane, marks);

@@ -12,7 +12,6 @@ struct trace *trace_new(struct profile *profile, const struct load_options *opti
     trace->earliest_ns = INT64_MAX;
     trace->latest_ns = INT64_MIN;
     header_init(&trace->header);
-    VEC_PUSH(trace->signatures, (struct signature){ 0 });
     return trace;
 }
 
@@ -24,8 +23,7 @@ void trace_free(struct trace *trace)
     }
     header_free(&trace->header);
     restorer_free(trace->restorer);
-    strings_free(&trace->signature_keys);
-    VEC_FREE(trace->signatures);
+    signatures_free(&trace->signatures);
     VEC_FREE(trace->processes);
     VEC_FREE(trace->lanes);
     VEC_FREE(trace->async_marks);
@@ -38,31 +36,24 @@ void trace_free(struct trace *trace)
     mem_free(trace);
 }
 
-static uint32_t intern_value(struct trace *trace, struct slice raw, bool *is_bad)
+static inline uint32_t intern_field(struct trace *trace, const struct event *event, enum field field, bool *is_bad)
 {
+    if (!event_has(event, field))
+        return 0;
     trace->scratch.length = 0;
-    *is_bad |= !json_decode(raw, &trace->scratch);
+    *is_bad |= !json_decode(event->field[field], &trace->scratch);
     return strings_intern(&trace->profile->strings, buffer_slice(&trace->scratch));
 }
 
-static uint32_t find_signature(struct trace *trace, struct slice key)
+static void learn_signature(struct trace *trace, struct spelling *spelling)
 {
-    uint32_t id = strings_intern(&trace->signature_keys, key);
-    if (id < trace->signatures.count)
-        return id;
-    struct signature signature = { 0 };
-    for (const char *at = key.bytes; at < key.bytes + key.length;) {
-        size_t field = (unsigned char)*at++;
-        uint32_t length;
-        memcpy(&length, at, sizeof length);
-        at += sizeof length;
-        if (field == SIGNATURE_HAS_STEP_NUM)
-            signature.has_step_num = true;
-        else
-            signature.text[field] = intern_value(trace, (struct slice){ at, length }, &signature.has_bad_string);
-        at += length;
-    }
-    return (uint32_t)VEC_PUSH(trace->signatures, signature);
+    struct event event;
+    spelling_read(spelling, &event);
+    struct signature signature = { .has_step_num = event_has(&event, FIELD_HAS_STEP_NUM) };
+    for (enum field field = 0; field < FIELD_SIGNATURE_COUNT; field++)
+        signature.text[field] = intern_field(trace, &event, field, &spelling->has_bad_string);
+    spelling->name = signature.text[FIELD_NAME];
+    spelling->id = signatures_add(&trace->signatures, &signature);
 }
 
 static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
@@ -73,12 +64,13 @@ static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
     return (uint32_t)VEC_PUSH(trace->lanes, lane);
 }
 
-static uint32_t find_lane(struct trace *trace, struct slice key)
+/* Decoding drops quotes: one thread may be "25738" on some events and 25738 on others. */
+static void learn_lane(struct trace *trace, struct spelling *spelling)
 {
-    bool is_bad = false;
-    struct slice pid_text = slice_of(key.bytes);
-    uint32_t pid = intern_value(trace, pid_text, &is_bad);
-    uint32_t tid = intern_value(trace, slice_between(key.bytes + pid_text.length + 1, key.bytes + key.length), &is_bad);
+    struct event event;
+    spelling_read(spelling, &event);
+    uint32_t pid = intern_field(trace, &event, FIELD_PID, &spelling->has_bad_string);
+    uint32_t tid = intern_field(trace, &event, FIELD_TID, &spelling->has_bad_string);
     uint32_t *process = idmap_at(&trace->process_index, pid);
     if (*process == NO_ID)
         *process = (uint32_t)VEC_PUSH(trace->processes,
@@ -86,45 +78,60 @@ static uint32_t find_lane(struct trace *trace, struct slice key)
     uint32_t *lane = idmap_at(&trace->lane_index, id_pair(pid, tid));
     if (*lane == NO_ID)
         *lane = add_lane(trace, *process, tid);
-    return *lane;
+    spelling->id = *lane;
 }
 
-/* One spelling, however the file is indented. */
-static uint32_t find_shape(struct trace *trace, struct slice key)
+/* One text, however the file is indented. */
+static void learn_shape(struct trace *trace, struct spelling *spelling)
 {
-    bool is_bad = false;
-    if (!key.length || key.bytes[0] == '"')
-        return key.length ? intern_value(trace, key, &is_bad) : 0;
-    trace->scratch.length = 0;
-    for (size_t i = 0; i < key.length; i++) {
-        buffer_add(&trace->scratch, &key.bytes[i], (unsigned char)key.bytes[i] > ' ');
-        buffer_add(&trace->scratch, " ", key.bytes[i] == ',');
+    struct event event;
+    spelling_read(spelling, &event);
+    struct slice raw = event.field[FIELD_SHAPE];
+    if (!raw.length || raw.bytes[0] == '"') {
+        spelling->id = intern_field(trace, &event, FIELD_SHAPE, &spelling->has_bad_string);
+        return;
     }
-    return strings_intern(&trace->profile->strings, buffer_slice(&trace->scratch));
+    trace->scratch.length = 0;
+    for (size_t i = 0; i < raw.length; i++) {
+        buffer_add(&trace->scratch, &raw.bytes[i], (unsigned char)raw.bytes[i] > ' ');
+        buffer_add(&trace->scratch, " ", raw.bytes[i] == ',');
+    }
+    spelling->id = strings_intern(&trace->profile->strings, buffer_slice(&trace->scratch));
 }
 
-static inline uint32_t global_id(struct trace *trace, struct local_ids *ids, uint32_t local,
-                                 uint32_t (*find)(struct trace *, struct slice))
+static inline void learn_spellings(struct trace *trace, const struct record *record)
 {
-    if (ids->global.items[local] == NO_ID)
-        ids->global.items[local] = find(trace, strings_slice(&ids->keys, local));
-    return ids->global.items[local];
+    if (record->lane->id == NO_ID)
+        learn_lane(trace, record->lane);
+    if (record->signature && record->signature->id == NO_ID)
+        learn_signature(trace, record->signature);
+    if (record->signature && record->signature->has_bad_string)
+        troubles_note(&trace->troubles, TROUBLE_STRING, record->offset);
+    if (record->shape && record->shape->id == NO_ID)
+        learn_shape(trace, record->shape);
 }
 
-static void make_room_for_new_ids(struct local_ids *ids)
+/* Where events hop among thousands of lanes, each append would wait for memory twice: for the lane, then its ends. */
+static inline void fetch_lanes_ahead(const struct trace *trace, const struct record *record, const struct record *end)
 {
-    while (ids->global.count < strings_count(&ids->keys))
-        VEC_PUSH(ids->global, NO_ID);
+    enum { MANY_LANES = 256, AHEAD = 8 };
+    if (trace->lanes.count < MANY_LANES || end - record <= 2 * AHEAD)
+        return;
+    uint32_t later = record[2 * AHEAD].lane->id, sooner = record[AHEAD].lane->id;
+    if (later != NO_ID)
+        lane_prefetch(&trace->lanes.items[later].spans);
+    if (sooner != NO_ID)
+        lane_prefetch_ends(&trace->lanes.items[sooner].spans);
 }
 
 static inline struct span_ref add_span(struct trace *trace, const struct record *record, uint32_t lane_index)
 {
     struct lane *lane = &trace->lanes.items[lane_index].spans;
-    uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature);
+    uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature->id);
     if (lane->offset)
         lane->offset[index] = record->offset;
-    if (record->shape)
-        LANE_SET(lane, shape, index, record->shape);
+    if (record->shape && record->shape->id)
+        LANE_SET(lane, shape, index, record->shape->id);
     if (record->value != ABSENT)
         LANE_SET(lane, value, index, record->value);
     if (record->link != ABSENT && record->type <= RECORD_BEGIN)
@@ -138,11 +145,10 @@ static inline struct span_ref add_span(struct trace *trace, const struct record 
 
 static void add_mark(struct trace *trace, const struct record *record)
 {
-    struct mark mark = { record->ts, record->offset, NO_SPAN,
-                         trace->signatures.items[record->signature].text[FIELD_NAME], false };
+    struct mark mark = { record->ts, record->offset, NO_SPAN, record->signature->name, false };
     if (record->type == RECORD_BEGIN)
-        mark.span = add_span(trace, record, record->lane);
-    VEC_PUSH(trace->lanes.items[record->lane].marks, mark);
+        mark.span = add_span(trace, record, record->lane->id);
+    VEC_PUSH(trace->lanes.items[record->lane->id].marks, mark);
 }
 
 static void add_async_mark(struct trace *trace, const struct record *record)
@@ -152,7 +158,7 @@ static void add_async_mark(struct trace *trace, const struct record *record)
         *key = (uint32_t)trace->async_keys.count;
     struct mark mark = { record->ts, record->offset, NO_SPAN, *key, false };
     if (record->type == RECORD_ASYNC_BEGIN) {
-        uint32_t index = trace->lanes.items[record->lane].process;
+        uint32_t index = trace->lanes.items[record->lane->id].process;
         struct trace_process *process = &trace->processes.items[index];
         if (process->async_lane == NO_ID) {
             process->async_lane = add_lane(trace, index, 0);
@@ -165,10 +171,10 @@ static void add_async_mark(struct trace *trace, const struct record *record)
 
 static void add_instant(struct trace *trace, const struct record *record)
 {
-    struct trace_lane thread = trace->lanes.items[record->lane];
+    struct trace_lane thread = trace->lanes.items[record->lane->id];
     if (thread.instant_lane == NO_ID) {
         thread.instant_lane = add_lane(trace, thread.process, thread.tid);
-        trace->lanes.items[record->lane].instant_lane = thread.instant_lane;
+        trace->lanes.items[record->lane->id].instant_lane = thread.instant_lane;
         VEC_LAST(trace->lanes).holds = HOLDS_INSTANTS;
     }
     add_span(trace, record, thread.instant_lane);
@@ -176,10 +182,10 @@ static void add_instant(struct trace *trace, const struct record *record)
 
 static void apply_metadata(struct trace *trace, const struct record *record)
 {
-    const struct signature *signature = &trace->signatures.items[record->signature];
-    const char *what = trace_text(trace, signature->text[FIELD_NAME]);
-    uint32_t name = signature->text[FIELD_ARG_NAME];
-    struct trace_lane *lane = &trace->lanes.items[record->lane];
+    struct signature signature = signatures_get(&trace->signatures, record->signature->id);
+    const char *what = trace_text(trace, signature.text[FIELD_NAME]);
+    uint32_t name = signature.text[FIELD_ARG_NAME];
+    struct trace_lane *lane = &trace->lanes.items[record->lane->id];
     struct trace_process *process = &trace->processes.items[lane->process];
     if (same_text(what, "process_name") && name) {
         if (process->name && process->name != name)
@@ -189,7 +195,7 @@ static void apply_metadata(struct trace *trace, const struct record *record)
     } else if (same_text(what, "thread_name") && name) {
         lane->name = name;
     } else if (same_text(what, "process_labels")) {
-        process->labels = signature->text[FIELD_DETAIL];
+        process->labels = signature.text[FIELD_DETAIL];
     } else if (same_text(what, "thread_sort_index")) {
         lane->sort_index = record->value;
         return;
@@ -218,22 +224,14 @@ static bool add_saved(struct trace *trace, const struct record *record, struct e
 
 bool trace_commit(struct trace *trace, struct batch *batch, struct error *err)
 {
-    make_room_for_new_ids(&batch->signatures);
-    make_room_for_new_ids(&batch->lanes);
-    make_room_for_new_ids(&batch->shapes);
     troubles_add(&trace->troubles, &batch->troubles);
     trace->event_count += batch->event_count;
     trace->flow_count += batch->flow_count;
     VEC_EACH(record, batch->records) {
-        record->lane = global_id(trace, &batch->lanes, record->lane, find_lane);
-        record->signature = global_id(trace, &batch->signatures, record->signature, find_signature);
-        if (trace->signatures.items[record->signature].has_bad_string)
-            troubles_note(&trace->troubles, TROUBLE_STRING, record->offset);
-        if (record->type <= RECORD_BEGIN)
-            record->shape = global_id(trace, &batch->shapes, record->shape, find_shape);
-
+        learn_spellings(trace, record);
+        fetch_lanes_ahead(trace, record, batch->records.items + batch->records.count);
         if (record->type == RECORD_SPAN)
-            add_span(trace, record, record->lane);
+            add_span(trace, record, record->lane->id);
         else if (record->type <= RECORD_END)
             add_mark(trace, record);
         else if (record->type <= RECORD_ASYNC_END)

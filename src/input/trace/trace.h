@@ -5,12 +5,7 @@
 #include "input/saved.h"
 #include "input/trace/batch.h"
 #include "input/trace/header.h"
-
-/* The texts that say what an event is, as the profile's string ids; 0 where absent. */
-struct signature {
-    uint32_t text[FIELD_SIGNATURE_COUNT];
-    bool has_step_num, has_bad_string;
-};
+#include "input/trace/signatures.h"
 
 struct trace_process {
     uint32_t pid, name, labels; /* string ids */
@@ -49,8 +44,7 @@ struct trace {
     int64_t event_count, flow_count;
     int64_t earliest_ns, latest_ns; /* of span starts other than 0 */
 
-    struct strings signature_keys; /* an id is a place in `signatures` */
-    VEC(struct signature) signatures;
+    struct signatures signatures;
     VEC(struct trace_process) processes;
     VEC(struct trace_lane) lanes;
     struct idmap process_index, lane_index, series_index, async_keys;

@@ -55,12 +55,14 @@ static void make_dictionaries(struct exporter *exporter)
                                                        : column == SHAPE ? plan->shapes.old_ids.count
                                                                          : name_count);
     for (size_t i = 0; i < name_count; i++) {
-        const struct named_label *label = i < label_count ? &naming->labels[plan->labels.old_ids.items[i]] : NULL;
-        uint32_t name =
-            label ? label->name : plan->profile->series.list.items[plan->series.old_ids.items[i - label_count]].name;
-        exporter->indexes[NAME][i] = intern(exporter, NAME, naming_text(naming, name));
-        exporter->indexes[OP][i] = intern(exporter, OP, label ? naming_text(naming, label->op) : "");
-        exporter->indexes[KIND][i] = intern(exporter, KIND, label ? kind_names[label->kind] : "sample");
+        struct named_label label = { .kind = KIND_COUNT };
+        if (i < label_count)
+            label = naming_label(naming, plan->labels.old_ids.items[i]);
+        else
+            label.name = plan->profile->series.list.items[plan->series.old_ids.items[i - label_count]].name;
+        exporter->indexes[NAME][i] = intern(exporter, NAME, naming_text(naming, label.name));
+        exporter->indexes[OP][i] = intern(exporter, OP, naming_text(naming, label.op));
+        exporter->indexes[KIND][i] = intern(exporter, KIND, i < label_count ? kind_names[label.kind] : "sample");
     }
     const struct tracks *tracks = &plan->selection->tracks;
     for (size_t i = 0; i < plan->lanes.old_ids.count; i++)

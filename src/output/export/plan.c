@@ -26,7 +26,7 @@ static void widen(struct export_plan *plan, uint32_t recording, int64_t from_ns,
 static void note_columns(struct export_plan *plan, const struct lane *lane)
 {
     plan->uses[SAVED_STEP] |= lane->step != NULL;
-    plan->uses[SAVED_PARENT] |= lane->parent != NULL;
+    plan->uses[SAVED_PARENT] |= lane->nests;
     plan->uses[SAVED_SHAPE] |= lane->shape != NULL;
     plan->uses[SAVED_FLAGS] |= lane->flags != NULL;
     plan->uses[SAVED_DEVICE] |= lane->device_ns != NULL;

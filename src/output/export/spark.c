@@ -20,9 +20,9 @@ struct keyed_calls {
     uint32_t *order; /* DL4J's own keys first, in its order */
 };
 
-static const struct op_row *row_at(const struct keyed_calls *calls, size_t place)
+static const char *key_at(const struct keyed_calls *calls, size_t place)
 {
-    return TABLE_ROW(calls->ops, struct op_row, calls->order[place]);
+    return ops_row(calls->ops, calls->order[place]).name;
 }
 
 static size_t place_of_key(const char *name)
@@ -42,10 +42,9 @@ static bool gather(struct keyed_calls *calls, const struct query *query, struct 
         return false;
     size_t count = calls->ops->row_count;
     int64_t *places = NEW_UNCLEARED(int64_t, count);
-    calls->order = order_new(count);
-    table_sort(calls->ops, 0, false, calls->order, count);
+    calls->order = table_top_rows(calls->ops, 0, false, count);
     for (size_t i = 0; i < count; i++)
-        places[i] = (int64_t)place_of_key(row_at(calls, i)->name);
+        places[i] = (int64_t)place_of_key(key_at(calls, i));
     sort_by_keys(places, calls->order, count);
     mem_free(places);
     call_lists_gather(&calls->lists, calls->ops, calls->order, count, CALLS_BY_START);
@@ -119,9 +118,8 @@ bool export_spark(struct output *folder, const struct query *query, char delimit
     size_t place = 0;
     for (const struct spark_key *known = spark_keys; ok && (known->key || place < calls.ops->row_count);
          known += known->key != NULL) {
-        bool has_rows =
-            place < calls.ops->row_count && (!known->key || same_text(known->key, row_at(&calls, place)->name));
-        ok = output_next_file(folder, file_name(has_rows ? row_at(&calls, place)->name : known->key, &name), err);
+        bool has_rows = place < calls.ops->row_count && (!known->key || same_text(known->key, key_at(&calls, place)));
+        ok = output_next_file(folder, file_name(has_rows ? key_at(&calls, place) : known->key, &name), err);
         if (ok && has_rows)
             write_key(folder->file, query->profile, call_list_of(&calls.lists, place++), delimiter);
     }
@@ -149,9 +147,8 @@ bool export_durations(FILE *file, const struct query *query, struct error *err)
     while (known->key && (!same_text(query->profile->producer, SPARK_PRODUCER) || query->scope->filter))
         known++;
     for (size_t place = 0; ok && (known->key || place < calls.ops->row_count); known += known->key != NULL) {
-        bool has_rows =
-            place < calls.ops->row_count && (!known->key || same_text(known->key, row_at(&calls, place)->name));
-        const char *key = has_rows ? row_at(&calls, place)->name : known->key;
+        bool has_rows = place < calls.ops->row_count && (!known->key || same_text(known->key, key_at(&calls, place)));
+        const char *key = has_rows ? key_at(&calls, place) : known->key;
         struct call_list list = has_rows ? call_list_of(&calls.lists, place++) : (struct call_list){ 0 };
         text_add_clean(&line, key, KEEP_NO_CONTROLS);
         buffer_printf(&line, "%*s%s", MAX(KEY_WIDTH - text_width(key), 1), "", has_rows ? "" : "-");

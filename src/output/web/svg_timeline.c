@@ -38,8 +38,8 @@ static void add_bar(struct painter *painter, int first, int end, int y)
 {
     struct span_ref span = painter->cells[first].span;
     const struct lane *lane = profile_lane(painter->view->timeline->profile, span);
-    const struct named_label *label = &painter->view->naming->labels[lane->label[span.index]];
-    const char *name = naming_text(painter->view->naming, label->name);
+    const struct naming *naming = painter->view->naming;
+    const char *name = naming_text(naming, naming_label(naming, lane->label[span.index]).name);
     painter->tooltip.length = 0;
     buffer_printf(&painter->tooltip, "%s at %s: %.*s",
                   lane_has_flag(lane, span.index, SPAN_UNFINISHED) ? "never ended"

@@ -69,6 +69,7 @@ static bool need_percentiles_of(struct pane *pane, struct result *owner, struct 
     if (pane->explorer->task) /* which may be reading the table */
         return false;
     ops_set_percentiles(owner->table, pane->slots[SLOT_EXTRA]->percentiles);
+    pane->slots[SLOT_EXTRA]->percentiles = NULL;
     owner->lacks_percentiles = false;
     owner->revision += sorts_by_percentile(((struct listing *)pane)->sort);
     result_drop(&pane->slots[SLOT_EXTRA]);
@@ -101,7 +102,7 @@ static bool act(struct pane *pane, enum action action)
     if (action == ACT_ENTER)
         listing_open_row(listing, SUBJECT_OP_ROW);
     else if (action == ACT_SHOW && row != SIZE_MAX)
-        explorer_show_span(pane->explorer, TABLE_ROW(listing_shown(listing)->table, struct op_row, row)->slowest);
+        explorer_show_span(pane->explorer, ops_row(listing_shown(listing)->table, row).slowest);
     else if (action == ACT_GROUP)
         explorer_next_group_key(pane->explorer, pane->explorer->scope.by);
     else

@@ -36,7 +36,7 @@ static bool mark_lit(struct task *task, struct error *err)
     const struct table *table = task->need.other_source->table;
     (void)err;
     task->result->marks = marks_new(task->need.source->timeline, ((const struct ops *)table->context)->selection,
-                                    TABLE_ROW(table, struct op_row, task->need.number)->group);
+                                    ops_row(table, task->need.number).group);
     return true;
 }
 
@@ -150,7 +150,7 @@ static void draw_status(struct timeline_pane *pane, const struct timeline_view *
                       lane_has_flag(lane, span.index, SPAN_UNFINISHED) ? "never ended"
                                                                        : format_ns((double)lane->dur[span.index]).text,
                       axis_format(axis, lane->start[span.index]).text,
-                      naming_text(view->naming, view->naming->labels[lane->label[span.index]].name));
+                      naming_text(view->naming, naming_label(view->naming, lane->label[span.index]).name));
     }
     draw_caption(canvas, x, buffer_text(&text), 0);
     buffer_free(&text);
@@ -226,8 +226,9 @@ static const char *selected_text(struct pane *pane)
                                : NO_SPAN;
     return span.lane == NO_ID
                ? NULL
-               : naming_text(view.naming,
-                             view.naming->labels[profile_lane(view.timeline->profile, span)->label[span.index]].name);
+               : naming_text(
+                     view.naming,
+                     naming_label(view.naming, profile_lane(view.timeline->profile, span)->label[span.index]).name);
 }
 
 static void forget(struct pane *base)

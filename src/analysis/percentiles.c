@@ -1,0 +1,159 @@
+/* A copy of every call's length would be the largest thing that an op table needs. So one pass counts the calls of each
+ * row into buckets, and a second copies only those in the buckets where a percentile falls. */
+#include "analysis/percentiles.h"
+
+#include "base/minmax.h"
+#include "base/progress.h"
+#include "base/sort.h"
+
+enum { WANTED = 3, CALLS_PER_BUCKET = 4, ROWS_PER_TASK = 8, CALLS_WORTH_A_THREAD = 50000 };
+
+/* There are 32 buckets to each doubling of the distance from the shortest call, so the first 64 hold one length each.
+ */
+enum { BUCKET_BITS = 5, EXACT_BUCKETS = 2 << BUCKET_BITS };
+
+#define NOWHERE SIZE_MAX
+
+struct row_buckets {
+    size_t first;
+    int64_t min_ns; /* ABSENT in a row of few calls, which has one bucket */
+};
+
+/* Places among the copied lengths. */
+struct row_search {
+    size_t first, end;
+    size_t places[WANTED]; /* where each percentile would be if they were sorted; NOWHERE if it is known */
+};
+
+struct finder {
+    const struct totals *totals;
+    struct row_buckets *rows; /* and one more, to end the last */
+    size_t part_count;
+    size_t *cells[MAX_WORKERS]; /* by part and bucket: first its count, then where its next call goes, or NOWHERE */
+    struct row_search *searches;
+    int64_t *lengths;
+    struct percentiles *results;
+};
+
+static inline size_t bucket_of(const struct row_buckets *row, int64_t call_ns)
+{
+    uint64_t distance = row->min_ns == ABSENT ? 0 : (uint64_t)(call_ns - row->min_ns);
+    int dropped_bits = 63 - BUCKET_BITS - __builtin_clzll(distance | 1 << BUCKET_BITS);
+    return row->first + ((size_t)dropped_bits << BUCKET_BITS) + (distance >> dropped_bits);
+}
+
+static inline size_t *cell_of(const struct finder *finder, size_t part, const struct span_batch *batch, uint32_t k)
+{
+    uint32_t row = totals_row_of(finder->totals, batch, k);
+    if (row >= finder->totals->summed_count || batch->call_ns[k] == NOT_A_CALL)
+        return NULL;
+    return &finder->cells[part][bucket_of(&finder->rows[row], batch->call_ns[k])];
+}
+
+static void count_calls(void *context, const struct span_batch *batch, size_t part)
+{
+    for (uint32_t k = 0; k < batch->count; k++) {
+        size_t *count = cell_of(context, part, batch, k);
+        if (count)
+            ++*count;
+    }
+}
+
+static void copy_calls(void *context, const struct span_batch *batch, size_t part)
+{
+    const struct finder *finder = context;
+    for (uint32_t k = 0; k < batch->count; k++) {
+        size_t *place = cell_of(finder, part, batch, k);
+        if (place && *place != NOWHERE)
+            finder->lengths[(*place)++] = batch->call_ns[k];
+    }
+}
+
+static void make_buckets(struct finder *finder)
+{
+    size_t row_count = finder->totals->summed_count;
+    struct row_buckets *rows = finder->rows = NEW_ARRAY(struct row_buckets, row_count + 1);
+    for (size_t row = 0; row < row_count; row++) {
+        const struct row_total *sum = &finder->totals->sums[row];
+        size_t count = bucket_of(&(struct row_buckets){ 0, sum->min_ns }, sum->max_ns) + 1;
+        bool pays = (size_t)sum->count >= count * finder->part_count * CALLS_PER_BUCKET;
+        rows[row].min_ns = pays ? sum->min_ns : ABSENT;
+        rows[row + 1].first = rows[row].first + (pays ? count : 1);
+    }
+    for (size_t part = 0; part < finder->part_count; part++)
+        finder->cells[part] = NEW_ARRAY(size_t, rows[row_count].first);
+}
+
+/* Makes room from FIRST_PLACE on for the calls that must be copied, and returns where that ends. */
+static size_t plan_search(struct finder *finder, size_t row, size_t first_place)
+{
+    static const unsigned per_mille[WANTED] = { 500, 950, 990 };
+    const struct row_buckets *buckets = &finder->rows[row];
+    struct row_search *search = &finder->searches[row];
+    *search = (struct row_search){ first_place, first_place, { NOWHERE, NOWHERE, NOWHERE } };
+    size_t calls = (size_t)finder->totals->sums[row].count, shorter = 0, next = 0;
+    for (size_t bucket = buckets->first; bucket < buckets[1].first; bucket++) {
+        size_t inside = 0, distance = bucket - buckets->first;
+        for (size_t part = 0; part < finder->part_count; part++)
+            inside += finder->cells[part][bucket];
+        bool is_exact = buckets->min_ns != ABSENT && distance < EXACT_BUCKETS, is_copied = false;
+        for (; next < WANTED && nearest_rank(calls, per_mille[next]) < shorter + inside; next++) {
+            if (is_exact)
+                finder->results[row].ns[next] = buckets->min_ns + (int64_t)distance;
+            else
+                search->places[next] = search->end + nearest_rank(calls, per_mille[next]) - shorter;
+            is_copied = !is_exact;
+        }
+        for (size_t part = 0; part < finder->part_count; part++) {
+            size_t count = finder->cells[part][bucket];
+            finder->cells[part][bucket] = is_copied ? search->end : NOWHERE;
+            search->end += is_copied ? count : 0;
+        }
+        shorter += inside;
+    }
+    return search->end;
+}
+
+/* Each selection leaves the larger values after its own, where the next one looks. */
+static void select_percentiles(void *context, size_t task, size_t worker)
+{
+    const struct finder *finder = context;
+    size_t end_row = MIN((task + 1) * ROWS_PER_TASK, finder->totals->summed_count);
+    (void)worker;
+    for (size_t row = task * ROWS_PER_TASK; row < end_row && !cancel_requested(); row++) {
+        const struct row_search *search = &finder->searches[row];
+        for (size_t i = 0, settled = search->first; i < WANTED; i++) {
+            if (search->places[i] == NOWHERE)
+                continue;
+            finder->results[row].ns[i] =
+                select_rank(finder->lengths + settled, search->end - settled, search->places[i] - settled);
+            settled = search->places[i];
+        }
+    }
+}
+
+struct percentiles *percentiles_find(const struct totals *totals)
+{
+    size_t row_count = totals->summed_count, copied = 0;
+    struct finder finder = { .totals = totals,
+                             .part_count = selection_part_count(totals->selection, row_count),
+                             .searches = NEW_UNCLEARED(struct row_search, row_count),
+                             .results = NEW_ARRAY(struct percentiles, row_count) };
+    make_buckets(&finder);
+    if (row_count)
+        selection_visit(totals->selection, finder.part_count, count_calls, &finder);
+    for (size_t row = 0; row < row_count; row++)
+        copied = plan_search(&finder, row, copied);
+    finder.lengths = NEW_UNCLEARED(int64_t, copied);
+    if (copied) {
+        selection_visit(totals->selection, finder.part_count, copy_calls, &finder);
+        parallel_run(1 + copied / CALLS_WORTH_A_THREAD, (row_count + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
+                     select_percentiles, &finder);
+    }
+    for (size_t part = 0; part < finder.part_count; part++)
+        mem_free(finder.cells[part]);
+    mem_free(finder.lengths);
+    mem_free(finder.searches);
+    mem_free(finder.rows);
+    return finder.results;
+}

@@ -1,0 +1,118 @@
+#include "input/trace/spellings.h"
+
+#include "base/bytemask.h"
+#include "base/memory.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define EACH_FIELD(field, fields) \
+    for (uint32_t rest = (fields), field; rest && ((field) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
+
+static inline struct slice next_text(const char **at)
+{
+    uint32_t length;
+    memcpy(&length, *at, sizeof length);
+    *at += sizeof length + length;
+    return (struct slice){ *at - length, length };
+}
+
+/* Both are padded, so a short text needs no call. */
+static inline bool same_bytes(struct slice a, struct slice b)
+{
+    if (a.length != b.length)
+        return false;
+    if (a.length < MASK_BYTES)
+        return !(~BYTE_MASK_WITH(a.bytes, b.bytes, c == other) & ((1U << a.length) - 1));
+    return memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
+static inline bool spells(const struct spelling *spelling, const struct event *event, uint32_t fields)
+{
+    if (spelling->fields != fields)
+        return false;
+    const char *at = spelling->texts;
+    EACH_FIELD(field, fields)
+    if (!same_bytes(next_text(&at), event->field[field]))
+        return false;
+    return true;
+}
+
+static struct spelling *copy_fields(struct arena *arena, const struct event *event, uint32_t fields, uint32_t hash)
+{
+    size_t size = sizeof(struct spelling) + MASK_BYTES;
+    EACH_FIELD(field, fields)
+    size += sizeof(uint32_t) + event->field[field].length;
+    struct spelling *spelling = arena_alloc(arena, 1, size, _Alignof(struct spelling));
+    *spelling = (struct spelling){ .hash = hash, .fields = fields, .id = NO_ID };
+    char *out = spelling->texts;
+    EACH_FIELD(field, fields)
+    {
+        uint32_t length = (uint32_t)event->field[field].length;
+        out = mempcpy(mempcpy(out, &length, sizeof length), event->field[field].bytes, length);
+    }
+    return spelling;
+}
+
+static void grow(struct spellings *spellings)
+{
+    size_t count = spellings->slot_count ? spellings->slot_count * 4 : 64;
+    struct spelling **slots = NEW_ARRAY(struct spelling *, count);
+    for (size_t i = 0; i < spellings->slot_count; i++) {
+        if (!spellings->slots[i])
+            continue;
+        size_t at = spellings->slots[i]->hash;
+        while (slots[at & (count - 1)])
+            at++;
+        slots[at & (count - 1)] = spellings->slots[i];
+    }
+    mem_free((void *)spellings->slots);
+    spellings->slots = slots;
+    spellings->slot_count = count;
+}
+
+static __attribute__((noinline)) struct spelling *find_by_hash(struct spellings *spellings, const struct event *event,
+                                                               uint32_t fields)
+{
+    if (spellings->count * 2 >= spellings->slot_count)
+        grow(spellings);
+    uint64_t mixed = fields;
+    EACH_FIELD(field, fields)
+    mixed = mixed * 31 + XXH3_64bits(event->field[field].bytes, event->field[field].length);
+    uint32_t hash = (uint32_t)mixed;
+    for (size_t at = hash;; at++) {
+        struct spelling **slot = &spellings->slots[at & (spellings->slot_count - 1)];
+        if (!*slot) {
+            spellings->count++;
+            return *slot = copy_fields(&spellings->arena, event, fields, hash);
+        }
+        if ((*slot)->hash == hash && spells(*slot, event, fields))
+            return *slot;
+    }
+}
+
+struct spelling *spellings_find(struct spellings *spellings, const struct event *event, uint32_t fields)
+{
+    struct spelling *latest = spellings->latest, *found = latest ? latest->successor : NULL;
+    if (!found || !spells(found, event, fields)) {
+        found = find_by_hash(spellings, event, fields);
+        if (latest)
+            latest->successor = found;
+    }
+    return spellings->latest = found;
+}
+
+void spellings_free(struct spellings *spellings)
+{
+    arena_free(&spellings->arena);
+    mem_free((void *)spellings->slots);
+    *spellings = (struct spellings){ 0 };
+}
+
+void spelling_read(const struct spelling *spelling, struct event *event)
+{
+    const char *at = spelling->texts;
+    event->present = 0;
+    EACH_FIELD(field, spelling->fields)
+    event_set(event, field, next_text(&at));
+}
