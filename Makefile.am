@@ -148,6 +148,7 @@ libproftop_a_SOURCES = \
 	src/base/slice.h \
 	src/base/sort.c src/base/sort.h \
 	src/base/text.c src/base/text.h \
+	src/base/turn.c src/base/turn.h \
 	src/base/units.c src/base/units.h \
 	src/base/vector.h \
 	src/cli/commands.c src/cli/commands.h \
@@ -262,6 +263,7 @@ libproftop_a_SOURCES = \
 	src/store/profile.c src/store/profile.h \
 	src/store/series.c src/store/series.h \
 	src/store/strings.c src/store/strings.h \
+	src/store/tuple_index.c src/store/tuple_index.h \
 	src/tui/actions.c \
 	src/tui/axis.c src/tui/axis.h \
 	src/tui/explorer.c src/tui/explorer.h \

@@ -1,7 +1,9 @@
 """The benchmark's inputs. Each is made once, and kept."""
 
 import gzip
+import itertools
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -105,22 +107,34 @@ def nested_spans(count: int) -> Iterator[str]:
             yield span(f"op{(n * 7 + child) % 1009}", at + child * 30, 1 + (n * 31 + child) % 29, tid)
 
 
-SHAPES: dict[str, Callable[[], Iterable[str]]] = {
-    "ten-million": lambda: nested_spans(10_000_000),
-    "million-names": lambda: (
-        span(f"model/block_{n * 7919 % 1_000_003}/MatMul", n * 10, 1 + n % 9) for n in range(1_000_000)
-    ),
-    "many-lanes": lambda: (span(f"op{n % 50}", n, 5, n % 10_000) for n in range(2_000_000)),
-    "deep": lambda: (span(f"op{n % 50}", n * 2, 900_000 - n * 4) for n in range(200_000)),
-    "reversed": lambda: (span(f"op{n % 50}", n * 10, 5) for n in range(2_000_000, 0, -1)),
-    "begin-end": lambda: (
-        f'{{"ph":"{"BE"[n % 2]}","name":"op{n // 2 % 50}","pid":1,"tid":1,"ts":{n + 1}}}' for n in range(3_000_000)
-    ),
-    "counters": lambda: (
-        f'{{"ph":"C","name":"heap","pid":1,"ts":{n + 1},"args":{{"used":{n * 31 % 9973}}}}}' for n in range(2_000_000)
-    ),
-    "large-args": lambda: (span("op", n * 10, 5, 1, ',"args":{"a":"%s"}' % ("x" * 4_000_000)) for n in range(50)),
+def graph_node(n: int) -> str:
+    return span(f"model/block_{n % 1_000_000 * 7919 % 1_000_003}/MatMul", n * 10, 1 + n % 9)
+
+
+def tower_level(n: int, levels: int = 200_000) -> str:
+    return span(f"op{n % 50}", n // levels * 1_000_000 + n % levels * 2, 900_000 - n % levels * 4)
+
+
+# The n-th event of each. They go on for as long as a file needs.
+SHAPES: dict[str, Callable[[int], str]] = {
+    "million-names": graph_node,
+    "many-lanes": lambda n: span(f"op{n % 50}", n, 5, n % 10_000),
+    "deep": tower_level,
+    "reversed": lambda n: span(f"op{n % 50}", 10**9 - n * 10, 5),
+    "begin-end": lambda n: f'{{"ph":"{"BE"[n % 2]}","name":"op{n // 2 % 50}","pid":1,"tid":1,"ts":{n + 1}}}',
+    "counters": lambda n: f'{{"ph":"C","name":"heap","pid":1,"ts":{n + 1},"args":{{"used":{n * 31 % 9973}}}}}',
+    "large-args": lambda n: span("op", n * 10, 5, 1, ',"args":{"a":"%s"}' % ("x" * 4_000_000)),
 }
+
+
+def write_events(path: Path, events: Iterable[str], most_bytes: float = math.inf) -> None:
+    written = 0
+    with path.open("w") as out:
+        for n, event in enumerate(events):
+            if written >= most_bytes and n % 2 == 0:
+                break
+            written += out.write(f"{',' if n else '['}\n{event}")
+        out.write("]")
 
 
 class Inputs:
@@ -141,13 +155,16 @@ class Inputs:
     def gzipped(self, plain: Path) -> Path:
         return self.kept(f"{plain.name}.gz", lambda path: path.write_bytes(gzip.compress(plain.read_bytes(), 6)))
 
-    def shape(self, name: str) -> Path:
-        def make(path: Path) -> None:
-            with path.open("w") as out:
-                out.writelines(f"{',' if n else '['}\n{event}" for n, event in enumerate(SHAPES[name]()))
-                out.write("]")
+    def shape(self, name: str, megabytes: int) -> Path:
+        events = map(SHAPES[name], itertools.count())
+        return self.kept(f"{name}-{megabytes}.json", lambda path: write_events(path, events, megabytes * 1_000_000))
 
-        return self.kept(f"{name}.json", make)
+    def ten_million_spans(self) -> Path:
+        return self.kept("ten-million.json", lambda path: write_events(path, nested_spans(10_000_000)))
+
+    def unique_names(self) -> Path:
+        """A million spans, and no name twice."""
+        return self.kept("unique-names.json", lambda path: write_events(path, map(graph_node, range(1_000_000))))
 
     def log(self, megabytes: int) -> Path:
         def make(path: Path) -> None:

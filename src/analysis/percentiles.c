@@ -19,20 +19,14 @@ struct row_buckets {
     int64_t min_ns; /* ABSENT in a row of few calls, which has one bucket */
 };
 
-/* Places among the copied lengths. */
-struct row_search {
-    size_t first, end;
-    size_t places[WANTED]; /* where each percentile would be if they were sorted; NOWHERE if it is known */
-};
-
 struct finder {
     const struct totals *totals;
     struct row_buckets *rows; /* and one more, to end the last */
     size_t part_count;
     size_t *cells[MAX_WORKERS]; /* by part and bucket: first its count, then where its next call goes, or NOWHERE */
-    struct row_search *searches;
     int64_t *lengths;
-    struct percentiles *results;
+    size_t *first_lengths;       /* by row, and one more */
+    struct percentiles *results; /* until one is known: the complement of its place in `lengths`, were those sorted */
 };
 
 static inline size_t bucket_of(const struct row_buckets *row, int64_t call_ns)
@@ -84,13 +78,12 @@ static void make_buckets(struct finder *finder)
         finder->cells[part] = NEW_ARRAY(size_t, rows[row_count].first);
 }
 
-/* Makes room from FIRST_PLACE on for the calls that must be copied, and returns where that ends. */
-static size_t plan_search(struct finder *finder, size_t row, size_t first_place)
+/* Makes room for the calls that must be copied. */
+static void plan_search(struct finder *finder, size_t row)
 {
     static const unsigned per_mille[WANTED] = { 500, 950, 990 };
     const struct row_buckets *buckets = &finder->rows[row];
-    struct row_search *search = &finder->searches[row];
-    *search = (struct row_search){ first_place, first_place, { NOWHERE, NOWHERE, NOWHERE } };
+    size_t end = finder->first_lengths[row];
     size_t calls = (size_t)finder->totals->sums[row].count, shorter = 0, next = 0;
     for (size_t bucket = buckets->first; bucket < buckets[1].first; bucket++) {
         size_t inside = 0, distance = bucket - buckets->first;
@@ -98,20 +91,18 @@ static size_t plan_search(struct finder *finder, size_t row, size_t first_place)
             inside += finder->cells[part][bucket];
         bool is_exact = buckets->min_ns != ABSENT && distance < EXACT_BUCKETS, is_copied = false;
         for (; next < WANTED && nearest_rank(calls, per_mille[next]) < shorter + inside; next++) {
-            if (is_exact)
-                finder->results[row].ns[next] = buckets->min_ns + (int64_t)distance;
-            else
-                search->places[next] = search->end + nearest_rank(calls, per_mille[next]) - shorter;
+            size_t place = end + nearest_rank(calls, per_mille[next]) - shorter;
+            finder->results[row].ns[next] = is_exact ? buckets->min_ns + (int64_t)distance : ~(int64_t)place;
             is_copied = !is_exact;
         }
         for (size_t part = 0; part < finder->part_count; part++) {
             size_t count = finder->cells[part][bucket];
-            finder->cells[part][bucket] = is_copied ? search->end : NOWHERE;
-            search->end += is_copied ? count : 0;
+            finder->cells[part][bucket] = is_copied ? end : NOWHERE;
+            end += is_copied ? count : 0;
         }
         shorter += inside;
     }
-    return search->end;
+    finder->first_lengths[row + 1] = end;
 }
 
 /* Each selection leaves the larger values after its own, where the next one looks. */
@@ -121,29 +112,30 @@ static void select_percentiles(void *context, size_t task, size_t worker)
     size_t end_row = MIN((task + 1) * ROWS_PER_TASK, finder->totals->summed_count);
     (void)worker;
     for (size_t row = task * ROWS_PER_TASK; row < end_row && !cancel_requested(); row++) {
-        const struct row_search *search = &finder->searches[row];
-        for (size_t i = 0, settled = search->first; i < WANTED; i++) {
-            if (search->places[i] == NOWHERE)
+        size_t settled = finder->first_lengths[row], end = finder->first_lengths[row + 1];
+        for (int64_t *result = finder->results[row].ns; result < finder->results[row].ns + WANTED; result++) {
+            if (*result >= 0)
                 continue;
-            finder->results[row].ns[i] =
-                select_rank(finder->lengths + settled, search->end - settled, search->places[i] - settled);
-            settled = search->places[i];
+            size_t place = (size_t) ~*result;
+            *result = select_rank(finder->lengths + settled, end - settled, place - settled);
+            settled = place;
         }
     }
 }
 
 struct percentiles *percentiles_find(const struct totals *totals)
 {
-    size_t row_count = totals->summed_count, copied = 0;
+    size_t row_count = totals->summed_count;
     struct finder finder = { .totals = totals,
                              .part_count = selection_part_count(totals->selection, row_count),
-                             .searches = NEW_UNCLEARED(struct row_search, row_count),
+                             .first_lengths = NEW_ARRAY(size_t, row_count + 1),
                              .results = NEW_ARRAY(struct percentiles, row_count) };
     make_buckets(&finder);
     if (row_count)
         selection_visit(totals->selection, finder.part_count, count_calls, &finder);
     for (size_t row = 0; row < row_count; row++)
-        copied = plan_search(&finder, row, copied);
+        plan_search(&finder, row);
+    size_t copied = finder.first_lengths[row_count];
     finder.lengths = NEW_UNCLEARED(int64_t, copied);
     if (copied) {
         selection_visit(totals->selection, finder.part_count, copy_calls, &finder);
@@ -153,7 +145,7 @@ struct percentiles *percentiles_find(const struct totals *totals)
     for (size_t part = 0; part < finder.part_count; part++)
         mem_free(finder.cells[part]);
     mem_free(finder.lengths);
-    mem_free(finder.searches);
+    mem_free(finder.first_lengths);
     mem_free(finder.rows);
     return finder.results;
 }

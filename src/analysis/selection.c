@@ -50,19 +50,23 @@ static uint32_t first_call_from(const struct lane *lane, size_t index)
     return (uint32_t)index;
 }
 
+static uint32_t first_call_at(const struct lane *lane, int64_t time_ns)
+{
+    return first_call_from(lane, lower_bound(lane->start, lane->count, time_ns));
+}
+
 static bool select_lanes(struct selection *selection, const struct scope *scope, struct error *err)
 {
     const struct profile *profile = selection->profile;
     struct matcher *matcher = scope->lane ? matcher_new() : NULL;
-    struct window range = scope_range(scope);
     selection->lanes = NEW_ARRAY(struct lane_range, profile->lanes.count);
     for (size_t i = 0; i < profile->lanes.count; i++) {
         const struct lane *lane = &profile->lanes.items[i];
         if (!(selection->sides >> lane->side & 1) ||
             !number_list_has(&scope->ranks, lane_recording(profile, lane)->rank))
             continue;
-        uint32_t first = first_call_from(lane, lower_bound(lane->start, lane->count, range.from_ns));
-        uint32_t end = first_call_from(lane, lower_bound(lane->start, lane->count, range.to_ns));
+        uint32_t first = scope->has_from ? first_call_at(lane, scope->from_ns) : 0;
+        uint32_t end = scope->has_to ? first_call_at(lane, scope->to_ns) : lane->count;
         const char *name = selection->tracks.list[selection->tracks.of_lane[i]].name;
         selection->lanes[i] = (struct lane_range){ first, MAX(first, end), pattern_keeps(scope->lane, matcher, name) };
     }
@@ -222,20 +226,22 @@ static bool next_in_range(const struct selection *selection, uint32_t l, struct 
     const uint32_t *labels = lane->label + first, *label_rows = selection->label_rows;
     for (uint32_t k = 0; k < count; k++)
         batch->rows[k] = label_rows[labels[k]];
-    memcpy(batch->call_ns, lane->dur + first, count * sizeof *lane->dur);
+    bool folds_calls = selection->call_ns && lane->call;
+    int64_t *call_ns = batch->room_for_call_ns;
+    batch->call_ns =
+        lane->flags || folds_calls ? memcpy(call_ns, lane->dur + first, count * sizeof *call_ns) : lane->dur + first;
     for (uint32_t k = 0; lane->flags && k < count; k++)
-        batch->call_ns[k] = lane->flags[first + k] & SPAN_FOLDED ? NOT_A_CALL : batch->call_ns[k];
-
+        call_ns[k] = lane->flags[first + k] & SPAN_FOLDED ? NOT_A_CALL : call_ns[k];
     if (selection->steps_kept || selection->min_dur_ns || selection->by == BY_SHAPE || selection->by >= BY_LANE)
         for (uint32_t k = 0; k < count; previous_row = batch->rows[k++])
             batch->rows[k] =
                 batch->call_ns[k] == NOT_A_CALL ? previous_row : row_of_call(selection, l, first + k, batch->rows[k]);
-    for (uint32_t k = 0; selection->call_ns && lane->call && k < count; k++) {
+    for (uint32_t k = 0; folds_calls && k < count; k++) {
         uint32_t call = lane->call[first + k];
         if (call == NO_ID || batch->rows[k] == NO_ID)
             continue;
         bool is_head = selection->call_heads[call].lane == l && selection->call_heads[call].index == first + k;
-        batch->call_ns[k] = is_head ? selection->call_ns[call] : NOT_A_CALL;
+        call_ns[k] = is_head ? selection->call_ns[call] : NOT_A_CALL;
     }
     return true;
 }

@@ -41,8 +41,9 @@ void selection_free(struct selection *selection);
 /* Steps through one lane's range. */
 struct span_batch {
     uint32_t lane, first, count;
-    uint32_t rows[SELECTION_BATCH];   /* NO_ID for a span that is left out */
-    int64_t call_ns[SELECTION_BATCH]; /* the call's length on the span that stands for it, else NOT_A_CALL */
+    uint32_t rows[SELECTION_BATCH]; /* NO_ID for a span that is left out */
+    const int64_t *call_ns;         /* the call's length on the span that stands for it, else NOT_A_CALL */
+    int64_t room_for_call_ns[SELECTION_BATCH];
 };
 
 /* Set BATCH->count to 0 before the first call for a lane. Stops early on cancel. */

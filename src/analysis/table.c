@@ -124,28 +124,15 @@ static void rank_texts(const struct table *table, size_t column, bool upwards, u
     }
 }
 
-enum { PLACES_PER_TASK = 16384 };
-
-struct ties {
-    const struct table *table;
-    const int64_t *keys;
+struct ordered_names {
+    struct text_column names;
     uint32_t *order;
-    size_t count, wanted;
 };
 
-/* Each task takes the runs of equal keys that start among its places. */
-static void sort_ties(void *context, size_t task, size_t worker)
+static void sort_by_name(void *context, size_t first, size_t end)
 {
-    const struct ties *ties = context;
-    size_t first = task * PLACES_PER_TASK, beyond = MIN(first + PLACES_PER_TASK, ties->wanted);
-    (void)worker;
-    while (first && first < beyond && ties->keys[first - 1] == ties->keys[first])
-        first++;
-    for (size_t end = first; first < beyond; first = end) {
-        while (end < ties->count && ties->keys[end] == ties->keys[first])
-            end++;
-        sort_by_texts(ties->order + first, end - first, text_at, &(struct text_column){ ties->table, 0 });
-    }
+    const struct ordered_names *rows = context;
+    sort_by_texts(rows->order + first, end - first, text_at, &rows->names);
 }
 
 static void sort_front(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count,
@@ -162,8 +149,8 @@ static void sort_front(const struct table *table, size_t column, bool reverse, u
                             : -(int64_t)order[i];
     sort_by_keys(keys, order, count);
     if (table->ties_by_name)
-        parallel_run(table->is_serial ? 1 : MAX_WORKERS, (wanted + PLACES_PER_TASK - 1) / PLACES_PER_TASK, sort_ties,
-                     &(struct ties){ table, keys, order, count, wanted });
+        each_tie(keys, count, wanted, table->is_serial ? 1 : MAX_WORKERS, sort_by_name,
+                 &(struct ordered_names){ { table, 0 }, order });
     mem_free(keys);
 }
 

@@ -15,7 +15,7 @@ struct pass {
     struct worker_totals {
         struct row_total *sums;
         struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
-        VEC(struct share) shares;
+        share_list shares;
     } workers[MAX_WORKERS];
 };
 
@@ -69,10 +69,10 @@ static inline void add_call(struct row_total *row, int64_t call_ns, struct span_
     row->squares += (unsigned __int128)(uint64_t)call_ns * (uint64_t)call_ns;
 }
 
-static void close_share(struct worker_totals *worker, struct share *open, uint32_t label)
+static void close_share(share_list *shares, struct share *open, uint32_t label)
 {
     if (open->row)
-        VEC_PUSH(worker->shares, (struct share){ open->row - 1, label, open->self_ns });
+        VEC_PUSH(*shares, (struct share){ open->row - 1, label, open->self_ns });
 }
 
 static void add_lane(void *context, size_t index, size_t worker_index)
@@ -113,7 +113,7 @@ static void add_lane(void *context, size_t index, size_t worker_index)
                 add_call(row, batch.call_ns[k], (struct span_ref){ l, i });
             struct share *open = &worker->open_shares[lane.label[i]];
             if (open->row != number + 1) {
-                close_share(worker, open, lane.label[i]);
+                close_share(&worker->shares, open, lane.label[i]);
                 *open = (struct share){ .row = number + 1 };
             }
             open->self_ns += self[i];
@@ -170,12 +170,13 @@ static void merge_worker(struct totals *totals, struct worker_totals *worker)
 {
     if (!worker->open_shares)
         return;
-    for (uint32_t label = 0; label < totals->selection->profile->labels.count; label++)
-        close_share(worker, &worker->open_shares[label], label);
-    mem_free(worker->open_shares);
     VEC_EACH(share, worker->shares)
         VEC_PUSH(totals->shares, *share);
     VEC_FREE(worker->shares);
+    for (uint32_t label = 0; label < totals->selection->profile->labels.count; label++)
+        close_share(&totals->shares, &worker->open_shares[label], label);
+    mem_free(worker->open_shares);
+
     if (worker->sums == totals->sums)
         return;
     for (size_t row = 0; row < totals->summed_count; row++)

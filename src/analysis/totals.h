@@ -22,12 +22,14 @@ struct share {
     int64_t self_ns;
 };
 
+typedef VEC(struct share) share_list;
+
 struct totals {
     const struct selection *selection;
     size_t row_count, summed_count;
     uint32_t *row_of_group; /* NO_ID for one with no spans */
     struct row_total *sums;
-    VEC(struct share) shares; /* of the summed rows */
+    share_list shares; /* of the summed rows */
     struct span_ref *lone_spans;
     size_t track_count; /* that have spans in scope */
 };

@@ -23,8 +23,7 @@ struct short_text format_quantity(double number, enum unit unit)
     case UNIT_BYTES:
         return format_bytes(number);
     case UNIT_PCT:
-        snprintf(out.text, sizeof out.text, "%.1f", number);
-        return out;
+        return format_tenths(number);
     case UNIT_DELTA_PCT:
         snprintf(out.text, sizeof out.text, "%+.*f%%", fabs(number) < 99.95, number);
         return out;

@@ -60,6 +60,16 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_reset(struct arena *arena)
+{
+    if (!arena->newest)
+        return;
+    arena_free(&(struct arena){ arena->newest->older, 0 });
+    arena->newest->older = NULL;
+    memset(arena->newest->bytes, 0, arena->used);
+    arena->used = 0;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->newest) {

@@ -14,6 +14,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size, size_t align);
 char *arena_text(struct arena *arena, struct slice text);                        /* a copy with a NUL */
 char *arena_printf(struct arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *arena_vprintf(struct arena *arena, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
+void arena_reset(struct arena *arena); /* ends every pointer given out, but keeps a block to use again */
 void arena_free(struct arena *arena);
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc((arena), (count), sizeof(type), _Alignof(type)))

@@ -23,7 +23,7 @@ static void grow(struct idmap *map)
 {
     struct idmap old = *map;
     map->capacity = old.capacity ? old.capacity * 2 : 16;
-    map->slots = NEW_ARRAY(struct idmap_slot, map->capacity);
+    map->slots = mem_zeroed_now(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].used)
             *find_slot(map, old.slots[i].key) = old.slots[i];

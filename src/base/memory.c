@@ -73,6 +73,12 @@ void *mem_resize(void *block, size_t count, size_t size)
     return account(realloc(block, admit(count, size, released)), released);
 }
 
+void *mem_zeroed_now(size_t count, size_t size)
+{
+    void *block = mem_resize(NULL, count, size);
+    return memset(block, 0, count * size);
+}
+
 void mem_free(void *block)
 {
     atomic_fetch_sub_explicit(&bytes_in_use, malloc_usable_size(block), memory_order_relaxed);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/minmax.h"
+#include "base/parallel.h"
 
 #include <string.h>
 
@@ -137,6 +138,37 @@ void sort_by_keys(int64_t *keys, uint32_t *order, size_t count)
         insertion_sort(keys, order, count);
     else if (!sorted)
         radix_sort(keys, order, count, lowest, highest);
+}
+
+enum { PLACES_PER_TASK = 16384 };
+
+struct ties {
+    const int64_t *keys;
+    size_t count, wanted;
+    tie_body *body;
+    void *context;
+};
+
+/* Each task takes the runs that start among its places. */
+static void visit_ties(void *context, size_t task, size_t worker)
+{
+    const struct ties *ties = context;
+    size_t first = task * PLACES_PER_TASK, beyond = MIN(first + PLACES_PER_TASK, ties->wanted);
+    (void)worker;
+    while (first && first < beyond && ties->keys[first - 1] == ties->keys[first])
+        first++;
+    for (size_t end = first; first < beyond; first = end) {
+        while (end < ties->count && ties->keys[end] == ties->keys[first])
+            end++;
+        if (end - first > 1)
+            ties->body(ties->context, first, end);
+    }
+}
+
+void each_tie(const int64_t *keys, size_t count, size_t wanted, size_t workers, tie_body *body, void *context)
+{
+    parallel_run(workers, (wanted + PLACES_PER_TASK - 1) / PLACES_PER_TASK, visit_ties,
+                 &(struct ties){ keys, count, wanted, body, context });
 }
 
 struct text_sorter {

@@ -91,7 +91,7 @@ uint32_t text_next_visible(const char **cursor, int *width_cells)
     return codepoint;
 }
 
-static size_t plain_prefix_length(const char *text)
+size_t text_plain_length(const char *text)
 {
     size_t length = 0;
     while ((unsigned char)(text[length] - ' ') < 0x7F - ' ')
@@ -101,7 +101,7 @@ static size_t plain_prefix_length(const char *text)
 
 int text_width(const char *text)
 {
-    int total = (int)plain_prefix_length(text);
+    int total = (int)text_plain_length(text);
     text += total;
     for (int width; *text; total += width)
         text_next_visible(&text, &width);
@@ -117,7 +117,7 @@ void text_add_visible(struct buffer *out, const char *text)
 
 void text_add_clean(struct buffer *out, const char *text, enum kept_controls kept)
 {
-    size_t plain = plain_prefix_length(text);
+    size_t plain = text_plain_length(text);
     buffer_add(out, text, plain);
     for (text += plain; *text;) {
         if (kept == KEEP_ESCAPABLE_CONTROLS ? (unsigned char)*text < ' ' : kept && strchr("\t\r\n", *text))

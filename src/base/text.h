@@ -16,6 +16,7 @@ bool text_is_ascii(void);
 
 /* The next character as a terminal may be shown it, and the cells that it takes: 0, 1 or 2. */
 uint32_t text_next_visible(const char **cursor, int *width_cells);
+size_t text_plain_length(const char *text); /* of the printable ASCII at its start */
 int text_width(const char *text);
 /* Appends TEXT as one line that is safe for a terminal. */
 void text_add_visible(struct buffer *out, const char *text);

@@ -84,6 +84,12 @@ static struct short_text format_scaled(double value, const struct scale *scales,
     return format_fixed(llround(scaled * powers[decimals]), decimals, false, scales[unit].suffix);
 }
 
+struct short_text format_tenths(double number)
+{
+    /* The wider type holds the product exactly, so this rounds as printf does. */
+    return fabs(number) < 1e15 ? format_fixed(llrintl((long double)number * 10), 1, false, NULL) : format_real(number);
+}
+
 struct short_text format_ns(double ns)
 {
     return ns == 0 ? (struct short_text){ "0" } : format_scaled(ns, time_scales, SHOWN_TIME_SCALES);

@@ -19,6 +19,7 @@ struct short_text format_time(int64_t ns,
                               int64_t step_ns); /* a point in time, with digits enough to tell steps apart */
 struct short_text format_bytes(double bytes);   /* 3.00 GiB */
 struct short_text format_count(int64_t count);  /* 12,345 */
+struct short_text format_tenths(double number); /* 12.3 */
 struct short_text format_real(double value);    /* 4 significant digits, or a whole number in full */
 /* "1 step", "6 steps". */
 struct short_text format_plural(int64_t count, const char *noun);

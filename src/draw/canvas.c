@@ -119,8 +119,26 @@ static void put_visible(struct canvas canvas, int x, int y, uint32_t character, 
     }
 }
 
+/* Only the two ends of a run can cut a wide character in half. */
+static int put_plain_run(struct canvas canvas, int x, int y, const char *text, unsigned style)
+{
+    struct cell *cells = canvas_cell(canvas, x, y);
+    size_t plain = cells ? text_plain_length(text) : 0;
+    int count = (int)MIN(plain, (size_t)(canvas.width - x));
+    if (!count)
+        return 0;
+    canvas_put(canvas, x, y, ' ', style);
+    canvas_put(canvas, x + count - 1, y, ' ', style);
+    for (int i = 0; i < count; i++)
+        cells[i] = (struct cell){ (uint8_t)text[i], 0, style };
+    return count;
+}
+
 int canvas_text(struct canvas canvas, int x, int y, const char *text, unsigned style)
 {
+    int plain = put_plain_run(canvas, x, y, text, style);
+    text += plain;
+    x += plain;
     for (int width; *text && x < canvas.width; x += width) {
         uint32_t character = text_next_visible(&text, &width);
         put_visible(canvas, x, y, character, width, style);
@@ -147,6 +165,10 @@ int canvas_fit_text(struct canvas canvas, int x, int y, int width, const char *t
     struct slice whole = slice_of(text), match = next_match(highlighter, whole, text);
     if (width <= 0)
         return x;
+    if (total <= width && !match.length) {
+        canvas_text(canvas, x, y, text, style);
+        return x + total;
+    }
     for (int column = 0, cells; *text && (column <= head || tail); column += cells) {
         if (text >= match.bytes + match.length)
             match = next_match(highlighter, whole, text);

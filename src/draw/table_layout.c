@@ -29,10 +29,13 @@ static int natural_width(struct planner *planner, size_t column)
     int widest = MAX(text_width(about->title) + (column == planner->view->sort), 1);
     bool is_scaled = about->unit == UNIT_NS || about->unit == UNIT_BYTES; /* so as wide as "1.23 ms" at most */
     widest = is_scaled ? MAX(widest, about->unit == UNIT_NS ? 7 : 8) : widest;
+    /* Rows are far quicker to read in their own order. */
+    bool is_whole = planner->end - planner->first == planner->view->table->row_count;
     for (size_t place = planner->first; place < planner->end; place++) {
         struct short_text room;
-        struct value value = table_get(planner->view->table, view_row(planner->view, place), column);
-        if (!is_scaled || value.type != VALUE_INTEGER || value.integer < 0 || value.integer > 1000000000)
+        struct value value = table_get(planner->view->table, is_whole ? place : view_row(planner->view, place), column);
+        double size = value.type == VALUE_INTEGER ? (double)value.integer : value.type == VALUE_REAL ? value.real : -1;
+        if (!is_scaled || size < 0 || size > 1e9)
             widest = MAX(widest, text_width(value_format(value, &room)));
     }
     return planner->natural[column] = widest;

@@ -39,7 +39,7 @@ static void hollow_out(struct profile *part)
         lane_free(lane);
     VEC_FREE(part->lanes);
     VEC_FREE(part->labels);
-    profile_drop_label_index(part);
+    tuple_index_free(&part->label_index);
     series_set_free(&part->series);
     VEC_EACH(recording, part->recordings) {
         recording->path = strings_add(&kept, profile_text(part, recording->path));
@@ -56,11 +56,12 @@ static void hollow_out(struct profile *part)
 static bool settle(const struct loader *loader, struct profile *part, struct error *err)
 {
     const struct load_options *options = loader->options;
-    if (part->log && same_text(part->producer, SPARK_PRODUCER) && !spark_make_lanes(part, err))
-        return error_prefix(err, path_of(part));
+    bool was_rows = part->log != NULL;
+    if (part->log && same_text(part->producer, SPARK_PRODUCER))
+        spark_make_lanes(part);
     if (part->log)
         log_make_series(part);
-    if (!part->is_restored && !profile_measure(part, err))
+    if (was_rows && !profile_measure(part, err))
         return error_prefix(err, path_of(part));
     VEC_EACH(lane, part->lanes)
         part->recordings.items[lane->recording].span_count += lane->side == SIDE_NEITHER ? 0 : lane->count;

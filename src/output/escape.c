@@ -1,5 +1,6 @@
 #include "output/escape.h"
 
+#include "base/bytemask.h"
 #include "base/text.h"
 
 #include <cJSON.h>
@@ -21,16 +22,22 @@ void add_csv_text(struct buffer *out, const char *text, struct csv_style style)
     out->length = first + quoted_length;
 }
 
+static bool needs_escapes(struct buffer *out, size_t first)
+{
+    memset(buffer_reserve(out, MASK_BYTES), ' ', MASK_BYTES);
+    for (const char *at = out->bytes + first; at < out->bytes + out->length; at += MASK_BYTES)
+        if (BYTE_MASK(at, (c < ' ') | (c == '"') | (c == '\\')))
+            return true;
+    return false;
+}
+
 void add_json_text(struct buffer *out, const char *text)
 {
     enum { LONGEST_ESCAPE = 6, SLACK = 8 };
     size_t first = out->length;
-    bool plain = true;
     buffer_add_char(out, '"');
     text_add_clean(out, text, KEEP_ESCAPABLE_CONTROLS);
-    for (size_t i = first + 1; i < out->length; i++)
-        plain &= (unsigned char)out->bytes[i] >= ' ' && out->bytes[i] != '"' && out->bytes[i] != '\\';
-    if (plain) {
+    if (!needs_escapes(out, first + 1)) {
         buffer_add_char(out, '"');
         return;
     }

@@ -9,6 +9,14 @@ struct text_table {
     struct table_layout layout;
 };
 
+/* Sorted rows lie all over memory. Asked for in a tight loop, they arrive side by side. */
+static void fetch_names(const struct text_table *text, size_t first, size_t end)
+{
+    const struct table *table = text->view->table;
+    for (size_t place = first; place < end && text->layout.name_column != SIZE_MAX && !table->is_serial; place++)
+        __builtin_prefetch(table_get(table, view_row(text->view, place), text->layout.name_column).text);
+}
+
 static void format_rows(const void *context, size_t first, size_t end, struct buffer *out)
 {
     const struct text_table *text = context;
@@ -16,6 +24,7 @@ static void format_rows(const void *context, size_t first, size_t end, struct bu
     size_t last = layout->shown.count - 1;
     bool ends_in_text = text->view->table->columns->list[layout->shown.list[last]].unit == UNIT_TEXT;
     struct canvas canvas = canvas_new(layout->width, 1);
+    fetch_names(text, first, end);
     for (size_t place = first; place < end; place++) {
         /* One huge name must not make every row cost as much. */
         struct short_text room;

@@ -1,6 +1,7 @@
 #include "store/combine.h"
 
 #include "base/minmax.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 
 static bool too_long(struct error *err)
@@ -8,43 +9,75 @@ static bool too_long(struct error *err)
     return error_set(err, ERROR_FORMAT, "its times add up to more than the limit of 146 years");
 }
 
-static void widen_to_lanes(const struct profile *profile, bool aside, int64_t *first_ns, int64_t *last_ns)
+/* What some spans add up to. */
+struct lane_figures {
+    int64_t first_ns[2], last_ns[2]; /* of the lanes that count, and of those that are aside */
+    int64_t sum_ns;                  /* only said to be past the limit, if it is */
+};
+
+static void widen_figures(struct lane_figures *figures, bool aside, int64_t first_ns, int64_t last_ns)
 {
-    VEC_EACH(lane, profile->lanes) {
-        if ((lane->side == SIDE_NEITHER) != aside || !lane->count)
-            continue;
-        int64_t last = *last_ns;
-        for (uint32_t i = 0; i < lane->count; i++)
-            last = MAX(last, lane_end(lane, i));
-        *first_ns = MIN(*first_ns, lane->start[0]);
-        *last_ns = last;
+    figures->first_ns[aside] = MIN(figures->first_ns[aside], first_ns);
+    figures->last_ns[aside] = MAX(figures->last_ns[aside], last_ns);
+}
+
+static void measure_stretch(void *context, const struct lane *lane, size_t first, size_t end, size_t worker)
+{
+    struct lane_figures *figures = (struct lane_figures *)context + worker;
+    int64_t last_ns = INT64_MIN, sum_ns = 0;
+    for (size_t i = first; i < end && sum_ns <= TIME_LIMIT_NS; i++) {
+        last_ns = MAX(last_ns, lane_end(lane, i));
+        sum_ns += lane->dur[i];
     }
+    widen_figures(figures, lane->side == SIDE_NEITHER, lane->start[first], last_ns);
+    figures->sum_ns = saturating_sum(figures->sum_ns, sum_ns);
+}
+
+static struct lane_figures measure_lanes(const struct profile *profile)
+{
+    struct lane_figures all = { { INT64_MAX, INT64_MAX }, { INT64_MIN, INT64_MIN }, 0 }, by_worker[MAX_WORKERS];
+    for (size_t i = 0; i < MAX_WORKERS; i++)
+        by_worker[i] = all;
+    profile_each_stretch(profile, measure_stretch, by_worker);
+    for (size_t i = 0; i < MAX_WORKERS; i++) {
+        for (int aside = 0; aside < 2; aside++)
+            widen_figures(&all, aside, by_worker[i].first_ns[aside], by_worker[i].last_ns[aside]);
+        all.sum_ns = saturating_sum(all.sum_ns, by_worker[i].sum_ns);
+    }
+    return all;
 }
 
 bool profile_measure(struct profile *profile, struct error *err)
 {
-    int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
-    widen_to_lanes(profile, false, &first_ns, &last_ns);
+    struct lane_figures lanes = measure_lanes(profile);
+    int64_t first_ns = lanes.first_ns[false], last_ns = lanes.last_ns[false];
     series_set_extent(&profile->series, &first_ns, &last_ns);
-    if (first_ns > last_ns)
-        widen_to_lanes(profile, true, &first_ns, &last_ns);
+    if (first_ns > last_ns) {
+        first_ns = lanes.first_ns[true];
+        last_ns = lanes.last_ns[true];
+    }
     if (first_ns > last_ns)
         first_ns = last_ns = 0;
     profile->recordings.items[0].start_ns = first_ns;
     profile->recordings.items[0].end_ns = last_ns;
-    return (__int128)last_ns - first_ns <= TIME_LIMIT_NS || too_long(err);
+    return (lanes.sum_ns <= TIME_LIMIT_NS && (__int128)last_ns - first_ns <= TIME_LIMIT_NS) || too_long(err);
+}
+
+static void shift_stretch(void *context, const struct lane *lane, size_t first, size_t end, size_t worker)
+{
+    int64_t *start = lane->start, by_ns = *(const int64_t *)context;
+    (void)worker;
+    if (lane->side == SIDE_NEITHER) /* such a span may lie anywhere, so keep it where arithmetic on it is safe */
+        for (size_t i = first; i < end; i++)
+            start[i] = (int64_t)CLAMP((__int128)start[i] + by_ns, -TIME_LIMIT_NS, TIME_LIMIT_NS);
+    else if (by_ns)
+        for (size_t i = first; i < end; i++)
+            start[i] += by_ns;
 }
 
 static void shift(struct profile *part, int64_t by_ns)
 {
-    VEC_EACH(lane, part->lanes) {
-        int64_t *start = lane->start;
-        /* A span that is aside may lie anywhere, so keep it where arithmetic on it is safe. */
-        for (size_t i = 0, count = lane->side == SIDE_NEITHER ? lane->count : 0; i < count; i++)
-            start[i] = (int64_t)CLAMP((__int128)start[i] + by_ns, -TIME_LIMIT_NS, TIME_LIMIT_NS);
-        for (size_t i = 0, count = lane->side != SIDE_NEITHER && by_ns ? lane->count : 0; i < count; i++)
-            start[i] += by_ns;
-    }
+    profile_each_stretch(part, shift_stretch, &by_ns);
     VEC_EACH(step, part->steps) {
         step->start_ns += by_ns;
         step->end_ns += by_ns;
@@ -186,11 +219,7 @@ static void absorb(struct profile *profile, struct profile *part)
 
 bool profile_check_sums(const struct profile *profile, struct error *err)
 {
-    unsigned __int128 sum = 0;
-    VEC_EACH(lane, profile->lanes)
-        for (size_t i = 0; i < lane->count; i++)
-            sum += (uint64_t)lane->dur[i];
-    return sum <= TIME_LIMIT_NS || too_long(err);
+    return measure_lanes(profile).sum_ns <= TIME_LIMIT_NS || too_long(err);
 }
 
 /* By turn, then by rank, whatever the files are called. */
@@ -225,7 +254,7 @@ struct profile *profile_combine(struct profile **parts, size_t count, struct err
             absorb(profile, parts[i]);
         profile_free(parts[i]);
     }
-    profile_drop_label_index(profile);
+    tuple_index_free(&profile->label_index);
     if (ok && (count == 1 || profile_check_sums(profile, err) || error_prefix(err, path)))
         return profile;
     profile_free(profile);

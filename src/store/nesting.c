@@ -3,12 +3,12 @@
 #include "base/minmax.h"
 #include "base/vector.h"
 
-bool lane_has_overlaps(const struct lane *lane)
+bool lane_is_in_single_file(const struct lane *lane)
 {
     for (uint32_t i = 1; i < lane->count; i++)
-        if (lane->start[i] < lane_end(lane, i - 1))
-            return true;
-    return false;
+        if (lane->start[i] < lane->start[i - 1] + MAX(lane->dur[i - 1], 1))
+            return false;
+    return true;
 }
 
 void lane_find_parents(struct lane *lane)

@@ -6,8 +6,8 @@
 /* How far a child may outlast its parent: profilers round start and duration separately. */
 enum { OVERHANG_NS = 1000 };
 
-/* Whether any span starts before an earlier one ends. If none does, the lane needs neither column. */
-bool lane_has_overlaps(const struct lane *lane);
+/* Whether each span starts later than the one before, and after it ends. Such a lane is sorted and needs no nesting. */
+bool lane_is_in_single_file(const struct lane *lane);
 /* Fills the parent column. */
 void lane_find_parents(struct lane *lane);
 /* Fills the self column: each moment goes to the last-started span that is open then. It needs no parents. */

@@ -1,10 +1,9 @@
 #include "store/profile.h"
 
+#include "base/minmax.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "store/log.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 struct profile *profile_new(const char *path)
 {
@@ -42,7 +41,7 @@ void profile_free(struct profile *profile)
     series_set_free(&profile->series);
     log_free(profile->log);
     notices_free(&profile->notices);
-    profile_drop_label_index(profile);
+    tuple_index_free(&profile->label_index);
     strings_free(&profile->strings);
     mem_free(profile);
 }
@@ -54,22 +53,13 @@ void profile_set_producer(struct profile *profile, const char *producer)
 
 uint32_t profile_add_label(struct profile *profile, struct label label)
 {
-    while (profile->first_label_of_name.count <= label.name)
-        VEC_PUSH(profile->first_label_of_name, NO_ID);
-    uint32_t *index = &profile->first_label_of_name.items[label.name];
-    for (uint64_t attempt = 0;; attempt++) {
+    for (uint32_t attempt = 0;; attempt++) {
+        uint32_t *index = tuple_index_at(&profile->label_index, label.name, &label, sizeof label, attempt);
         if (*index == NO_ID)
             return *index = (uint32_t)VEC_PUSH(profile->labels, label);
         if (memcmp(&profile->labels.items[*index], &label, sizeof label) == 0)
             return *index;
-        index = idmap_at(&profile->later_labels, XXH3_64bits(&label, sizeof label) + attempt);
     }
-}
-
-void profile_drop_label_index(struct profile *profile)
-{
-    VEC_FREE(profile->first_label_of_name);
-    idmap_free(&profile->later_labels);
 }
 
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)
@@ -98,6 +88,44 @@ void profile_add_damage(struct profile *profile, const char *what, int64_t count
 void profile_add_doubt(struct profile *profile, const char *what, const char *example, int64_t count)
 {
     add_notice(profile, (struct notice){ NULL, what, example, NOTICE_DOUBT, count, ABSENT });
+}
+
+size_t profile_workers(const struct profile *profile)
+{
+    enum { SPANS_WORTH_A_THREAD = 50000 };
+    size_t count = 0;
+    VEC_EACH(lane, profile->lanes)
+        count += lane->count;
+    return 1 + count / SPANS_WORTH_A_THREAD;
+}
+
+struct stretches {
+    const struct profile *profile;
+    size_t share_count;
+    stretch_body *body;
+    void *context;
+};
+
+/* A share has a slice of every long lane, and some short lanes whole. */
+static void visit_share(void *context, size_t share, size_t worker)
+{
+    enum { LONG_LANE = 1 << 16 };
+    const struct stretches *all = context;
+    for (size_t l = 0; l < all->profile->lanes.count; l++) {
+        const struct lane *lane = &all->profile->lanes.items[l];
+        if (lane->count >= LONG_LANE)
+            all->body(all->context, lane, lane->count * share / all->share_count,
+                      lane->count * (share + 1) / all->share_count, worker);
+        else if (lane->count && l % all->share_count == share)
+            all->body(all->context, lane, 0, lane->count, worker);
+    }
+}
+
+void profile_each_stretch(const struct profile *profile, stretch_body *body, void *context)
+{
+    size_t worth = profile_workers(profile), usable = worth > 1 ? parallel_workers() : 1;
+    struct stretches all = { profile, MIN(worth, usable), body, context };
+    parallel_for(all.share_count, visit_share, &all);
 }
 
 size_t profile_span_count(const struct profile *profile, enum side side)

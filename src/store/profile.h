@@ -6,6 +6,7 @@
 #include "store/notice.h"
 #include "store/series.h"
 #include "store/strings.h"
+#include "store/tuple_index.h"
 
 /* Times and durations stay within this, and so does the sum of all durations, so no analysis can overflow. */
 #define TIME_LIMIT_NS (INT64_MAX / 2)
@@ -58,9 +59,7 @@ struct profile {
     struct series_set series;
     struct log *log; /* the rows of a DL4J memory log or an Arrow table, or NULL */
     struct notices notices;
-    /* Only while loading. Most names have one label, and only their later ones need hashing. */
-    VEC(uint32_t) first_label_of_name;
-    struct idmap later_labels;
+    struct tuple_index label_index; /* only while loading */
 };
 
 /* A profile with one recording, for a reader to fill with times on the profiler's clock. */
@@ -69,13 +68,17 @@ void profile_free(struct profile *profile);
 
 void profile_set_producer(struct profile *profile, const char *producer);
 uint32_t profile_add_label(struct profile *profile, struct label label); /* equal labels get one index */
-void profile_drop_label_index(struct profile *profile);                  /* once no more will be added */
+
 /* These three speak of the last recording. A count of 0 adds no notice. */
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void profile_add_damage(struct profile *profile, const char *what, int64_t count, int64_t first_byte);
 void profile_add_doubt(struct profile *profile, const char *what, const char *example, int64_t count);
 
+size_t profile_workers(const struct profile *profile); /* how many threads a pass over its spans is worth */
+/* Calls BODY, in parallel, for stretches that between them hold each span once. */
+typedef void stretch_body(void *context, const struct lane *lane, size_t first, size_t end, size_t worker);
+void profile_each_stretch(const struct profile *profile, stretch_body *body, void *context);
 size_t profile_span_count(const struct profile *profile, enum side side);
 size_t profile_rank_count(const struct profile *profile); /* distinct ranks loaded; 0 if none is known */
 

@@ -46,7 +46,7 @@ static void build_index(struct strings *strings)
     strings_drop_index(strings);
     for (strings->slot_count = FEWEST_SLOTS; strings->slot_count <= strings->texts.count * 2;)
         strings->slot_count *= 2;
-    strings->slots = NEW_ARRAY(uint32_t, strings->slot_count);
+    strings->slots = mem_zeroed_now(strings->slot_count, sizeof *strings->slots);
     uint64_t hashes[AHEAD] = { 0 }; /* of texts whose slots are on their way from memory */
     for (uint32_t id = 1; id < strings_count(strings) + AHEAD; id++) {
         uint64_t *hash = &hashes[id % AHEAD];
@@ -80,6 +80,12 @@ uint32_t strings_intern(struct strings *strings, struct slice text)
     if (!*slot)
         *slot = tag_of(strings, hash) + (uint32_t)VEC_PUSH(strings->texts, keep_text(&strings->arena, text)) + 1;
     return *slot & id_bits(strings);
+}
+
+void strings_prefetch(const struct strings *strings, struct slice text)
+{
+    if (strings->slot_count)
+        __builtin_prefetch(&strings->slots[hash_of(text) & (strings->slot_count - 1)], 1);
 }
 
 uint32_t strings_find(const struct strings *strings, struct slice text)

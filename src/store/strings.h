@@ -16,6 +16,7 @@ struct strings {
 enum { LONG_STRING = UINT8_MAX };
 
 uint32_t strings_intern(struct strings *strings, struct slice text);
+void strings_prefetch(const struct strings *strings, struct slice text); /* hints that it will be interned soon */
 uint32_t strings_find(const struct strings *strings, struct slice text); /* NO_ID if absent */
 /* Interns every string of FROM, and returns their new ids. Free with mem_free. */
 uint32_t *strings_absorb(struct strings *strings, const struct strings *from);

@@ -11,6 +11,8 @@ struct glue {
     char text[GLUE_BYTES];
     uint32_t first_mask, second_mask; /* which bytes of each half of the text count */
     size_t length;
+    size_t value_length; /* of the value after it, last time */
+    unsigned repeats;    /* of that length, in a row */
     enum field field;
     bool closes;
     struct glue *next[SUCCESSORS];
@@ -111,6 +113,20 @@ static inline struct glue *predict_glue(const struct glue *previous, const char 
     return NULL;
 }
 
+/* Finding a value's end takes many cycles, and the next field waits for it. Where the length has been steady, it is
+ * taken from memory and only checked, which lets the processor run ahead. */
+static inline const char *end_of_value(struct glue *glue, const char *text, const char *found_end)
+{
+    enum { STEADY = 8 };
+    size_t length = (size_t)(found_end - text), expected = glue->value_length, compared = expected;
+    __asm__("" : "+r"(compared)); /* or the compiler would use the found length, knowing that the two are equal */
+    if (glue->repeats >= STEADY && __builtin_expect(length == compared, 1))
+        return text + expected;
+    glue->repeats = (glue->repeats + 1) * (length == expected);
+    glue->value_length = length;
+    return found_end;
+}
+
 struct json_stop scanner_read(struct scanner *scanner, const char *text, struct event *event)
 {
     if (strings_count(&scanner->keys) == MOST_GLUES) /* keys that never repeat have filled it */
@@ -155,6 +171,6 @@ struct json_stop scanner_read(struct scanner *scanner, const char *text, struct 
             worst = JSON_BARE_WORD;
         }
         event_set(event, glue->field, slice_between(text, stop.at));
-        text = stop.at;
+        text = end_of_value(glue, text, stop.at);
     }
 }

@@ -3,7 +3,6 @@
 #include "base/minmax.h"
 #include "base/sort.h"
 #include "base/units.h"
-#include "store/combine.h"
 #include "store/log.h"
 #include "store/nesting.h"
 
@@ -221,7 +220,7 @@ static void name_lanes(const struct sheet *sheet)
     mem_free(order);
 }
 
-bool spark_make_lanes(struct profile *profile, struct error *err)
+void spark_make_lanes(struct profile *profile)
 {
     const struct log *log = profile->log;
     struct sheet sheet = {
@@ -246,7 +245,6 @@ bool spark_make_lanes(struct profile *profile, struct error *err)
     }
     profile_add_damage(profile, "a row with no thread, or a missing or negative duration, was dropped", unusable,
                        ABSENT);
-    bool ok = profile_check_sums(profile, err);
     VEC_EACH(lane, profile->lanes)
         nest_by_key(&sheet, lane);
     name_lanes(&sheet);
@@ -256,5 +254,4 @@ bool spark_make_lanes(struct profile *profile, struct error *err)
     idmap_free(&sheet.label_of_key);
     log_free(profile->log);
     profile->log = NULL;
-    return ok;
 }

@@ -15,4 +15,4 @@ bool spark_is_known_file(const char *path);
 /* Adds a column that holds the key of the one file just read. */
 void spark_add_key(struct profile *profile);
 /* Turns the profile's log into lanes. */
-bool spark_make_lanes(struct profile *profile, struct error *err);
+void spark_make_lanes(struct profile *profile);

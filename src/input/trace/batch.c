@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MOST_SPELLINGS = 1 << 15, SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
+enum { MOST_SPELLINGS = 60000, SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
 
 void batch_start(struct batch *batch)
 {
@@ -14,10 +14,10 @@ void batch_start(struct batch *batch)
     batch->records.count = 0;
     batch->troubles = (struct troubles){ 0 };
     batch->event_count = batch->flow_count = 0;
-    if (batch->signatures.count > MOST_SPELLINGS)
-        spellings_free(&batch->signatures);
+    if (batch->signatures.count > MOST_SPELLINGS || batch->was_mostly_new)
+        spellings_empty(&batch->signatures);
     if (batch->shapes.count > MOST_SPELLINGS)
-        spellings_free(&batch->shapes);
+        spellings_empty(&batch->shapes);
 }
 
 void batch_free(struct batch *batch)

@@ -47,6 +47,7 @@ struct batch {
     struct troubles troubles;
     int64_t event_count, flow_count;
     struct spellings lanes, signatures, shapes; /* they outlive the block */
+    bool was_mostly_new;                        /* so remembering its signatures is unlikely to pay */
 };
 
 void batch_start(struct batch *batch); /* empties it for a new block */

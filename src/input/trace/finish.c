@@ -10,17 +10,21 @@
 #include "store/combine.h"
 #include "store/nesting.h"
 
-enum { SPANS_WORTH_A_THREAD = 20000 };
-
 struct nesting {
     struct profile *profile;
     bool folds_only_children;
+    bool *overlaps; /* by lane */
 };
 
 static void sort_lane(void *context, size_t index, size_t worker)
 {
     (void)worker;
-    lane_sort(&((struct nesting *)context)->profile->lanes.items[index]);
+    const struct nesting *nesting = context;
+    struct lane *lane = &nesting->profile->lanes.items[index];
+    if (!lane_is_in_single_file(lane)) {
+        lane_sort(lane);
+        nesting->overlaps[index] = lane->nests && !lane_is_in_single_file(lane);
+    }
 }
 
 /* Two tasks to a lane, since most of a trace is often on one. */
@@ -29,16 +33,20 @@ static void nest_lane(void *context, size_t index, size_t worker)
     (void)worker;
     const struct nesting *nesting = context;
     struct lane *lane = &nesting->profile->lanes.items[index / 2];
-    if (!lane->nests)
-        return;
-    if (index % 2 && lane_has_overlaps(lane))
+    if (index % 2 && nesting->overlaps[index / 2])
         lane_share_out_time(lane);
-    if (index % 2)
-        return;
-    if (lane_has_overlaps(lane))
+    if (index % 2 == 0 && nesting->overlaps[index / 2])
         lane_find_parents(lane);
-    if (nesting->folds_only_children)
+    if (index % 2 == 0 && lane->nests && nesting->folds_only_children)
         lane_fold_only_children(lane);
+}
+
+static void sort_and_nest(struct profile *profile, const struct dialect *dialect)
+{
+    struct nesting nesting = { profile, dialect->folds_only_children, NEW_ARRAY(bool, profile->lanes.count) };
+    parallel_run(profile_workers(profile), profile->lanes.count, sort_lane, &nesting);
+    parallel_run(profile_workers(profile), profile->lanes.count * 2, nest_lane, &nesting);
+    mem_free(nesting.overlaps);
 }
 
 static void note_header(struct trace *trace)
@@ -67,7 +75,7 @@ bool trace_finish(struct trace *trace, struct error *err)
     if (trace->header.saved.length)
         return finish_saved(trace, err);
     struct profile *profile = trace->profile;
-    strings_drop_index(&trace->signatures.packed);
+    tuple_index_free(&trace->signatures.index);
     note_header(trace);
     pair_marks(trace);
     const struct dialect *dialect = dialect_of(trace);
@@ -77,12 +85,9 @@ bool trace_finish(struct trace *trace, struct error *err)
     struct label_marks marks = { 0 };
     label_lanes(trace, dialect, &marks);
     troubles_report(&trace->troubles, profile);
-    struct nesting nesting = { profile, dialect->folds_only_children };
-    size_t workers = 1 + (size_t)trace->event_count / SPANS_WORTH_A_THREAD;
-    bool ok = profile_check_sums(profile, err);
+    sort_and_nest(profile, dialect);
+    bool ok = profile_measure(profile, err);
     if (ok) {
-        parallel_run(workers, profile->lanes.count, sort_lane, &nesting);
-        parallel_run(workers, profile->lanes.count * 2, nest_lane, &nesting);
         link_launches(profile, dialect, &marks);
         ok = cancel_check(err) && find_steps(profile, dialect, &marks, trace->options->step_marker, err);
         report_covering_kernels(profile);

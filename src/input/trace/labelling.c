@@ -93,8 +93,9 @@ static void set_aside(struct labeller *labeller, struct lane *lane, uint32_t ind
 }
 
 /* Returns the sides that the lane's spans are on, as bits. */
-static unsigned relabel(struct labeller *labeller, struct lane *lane, int role)
+static unsigned relabel(struct labeller *labeller, struct trace_lane *source, int role)
 {
+    struct lane *lane = &source->spans;
     const struct profile *profile = labeller->trace->profile;
     if (!labeller->labels[role])
         labeller->labels[role] = ids_new(signatures_count(&labeller->trace->signatures));
@@ -105,7 +106,7 @@ static unsigned relabel(struct labeller *labeller, struct lane *lane, int role)
         if (labels[signature] == NO_ID)
             labels[signature] = interpret(labeller, signature, role);
         lane->label[i] = labels[signature];
-        if (lane->dur[i] < 0 || (labeller->zero_is_lost && lane->start[i] == 0))
+        if (source->may_lack_times && (lane->dur[i] < 0 || (labeller->zero_is_lost && lane->start[i] == 0)))
             set_aside(labeller, lane, i);
         kinds |= 1U << profile_label(profile, lane, i)->kind;
     }
@@ -135,7 +136,7 @@ static uint32_t move_lane(struct labeller *labeller, struct trace_lane *source, 
 {
     struct profile *profile = labeller->trace->profile;
     int role = source->holds == HOLDS_SPANS ? about->role : source->holds == HOLDS_ASYNC ? ROLE_ASYNC : ROLE_INSTANTS;
-    unsigned sides = relabel(labeller, &source->spans, role);
+    unsigned sides = relabel(labeller, source, role);
     enum side first = (enum side)__builtin_ctz(sides);
     struct lane lanes[SIDE_COUNT];
     for (enum side side = first + 1; side < SIDE_COUNT; side++)

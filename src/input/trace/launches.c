@@ -1,10 +1,10 @@
 #include "input/trace/launches.h"
 
+#include "base/parallel.h"
 #include "base/sort.h"
 
 struct launch {
     struct span_ref span;
-    int64_t start_ns;
     uint32_t owner; /* on the same lane: the op, else the annotation, around it; else itself */
     bool has_work;
 };
@@ -13,10 +13,11 @@ struct linker {
     struct profile *profile;
     const struct dialect *dialect;
     VEC(struct launch) launches;
-    VEC(int64_t) keys; /* ascending; launches with equal keys are in time order */
-    uint32_t *order;   /* from a place in `keys` to one in `launches` */
-    uint32_t **calls;  /* by host lane and owner */
-    uint32_t *hints;   /* one for each node, since nodes recur; or one for all correlation ids, since they rise */
+    /* By place: the keys ascend, and launches with equal keys are in time order. */
+    int64_t *keys, *starts;
+    uint32_t *order;  /* from a place to an index in `launches` */
+    uint32_t **calls; /* by host lane and owner */
+    uint32_t *hints;  /* one for each node, since nodes recur; or one for all correlation ids, since they rise */
     struct idmap labels_by_op;
 };
 
@@ -50,49 +51,45 @@ static void gather_launches(struct linker *linker)
         uint32_t *owners = find_owners(linker->profile, lane);
         for (uint32_t i = 0; i < lane->count; i++)
             if (key_of(linker, lane, i) != ABSENT)
-                VEC_PUSH(linker->launches,
-                         (struct launch){ { l, i }, lane->start[i], owners[i] == NO_ID ? i : owners[i], false });
+                VEC_PUSH(linker->launches, (struct launch){ { l, i }, owners[i] == NO_ID ? i : owners[i], false });
         mem_free(owners);
     }
 }
 
-static void load_keys(struct linker *linker, bool times)
+static void sort_equal_keys(void *context, size_t first, size_t end)
 {
-    linker->keys.count = 0;
-    for (size_t i = 0; i < linker->launches.count; i++) {
-        const struct launch *launch = &linker->launches.items[linker->order[i]];
-        VEC_PUSH(linker->keys, times ? launch->start_ns
-                                     : key_of(linker, profile_lane(linker->profile, launch->span), launch->span.index));
-    }
-    sort_by_keys(linker->keys.items, linker->order, linker->keys.count);
+    const struct linker *linker = context;
+    sort_by_keys(linker->starts + first, linker->order + first, end - first);
 }
 
 static void sort_launches(struct linker *linker)
 {
-    linker->order = order_new(linker->launches.count);
-    load_keys(linker, false);
-    for (size_t i = 1; i < linker->keys.count; i++) {
-        if (linker->keys.items[i - 1] == linker->keys.items[i] &&
-            linker->launches.items[linker->order[i - 1]].start_ns > linker->launches.items[linker->order[i]].start_ns) {
-            load_keys(linker, true);
-            load_keys(linker, false);
-            return;
-        }
+    size_t count = linker->launches.count;
+    linker->keys = NEW_UNCLEARED(int64_t, count);
+    linker->order = order_new(count);
+    for (size_t i = 0; i < count; i++) {
+        struct span_ref span = linker->launches.items[i].span;
+        linker->keys[i] = key_of(linker, profile_lane(linker->profile, span), span.index);
     }
+    sort_by_keys(linker->keys, linker->order, count);
+    linker->starts = NEW_UNCLEARED(int64_t, count);
+    for (size_t i = 0; i < count; i++) {
+        struct span_ref span = linker->launches.items[linker->order[i]].span;
+        linker->starts[i] = profile_lane(linker->profile, span)->start[span.index];
+    }
+    each_tie(linker->keys, count, count, MAX_WORKERS, sort_equal_keys, linker);
 }
 
 static bool comes_by(const struct linker *linker, size_t place, int64_t key, int64_t start_ns)
 {
-    /* NOLINTNEXTLINE(*NullDereference): a place exists only if there are keys */
-    int64_t here = linker->keys.items[place];
-    return here != key ? here < key : linker->launches.items[linker->order[place]].start_ns <= start_ns;
+    return linker->keys[place] != key ? linker->keys[place] < key : linker->starts[place] <= start_ns;
 }
 
 /* The latest launch with the key that starts no later. *HINT is where the last search ended. */
 static struct launch *find_launch(const struct linker *linker, int64_t key, int64_t start_ns, uint32_t *hint)
 {
     enum { NEARBY = 8 };
-    size_t count = linker->keys.count, low = 0, high = count;
+    size_t count = linker->launches.count, low = 0, high = count;
     if (*hint && comes_by(linker, *hint - 1, key, start_ns))
         low = *hint;
     if (low + NEARBY < count && !comes_by(linker, low + NEARBY, key, start_ns))
@@ -105,10 +102,10 @@ static struct launch *find_launch(const struct linker *linker, int64_t key, int6
             high = middle;
     }
     *hint = (uint32_t)low;
-    if (low && linker->keys.items[low - 1] == key)
+    if (low && linker->keys[low - 1] == key)
         return &linker->launches.items[linker->order[low - 1]];
     /* Host and device clocks drift, so a correlation id holds even if the work seems to come first. */
-    bool has_later = low < count && linker->keys.items[low] == key && linker->dialect->launches != LAUNCHES_BY_NODE;
+    bool has_later = low < count && linker->keys[low] == key && linker->dialect->launches != LAUNCHES_BY_NODE;
     return has_later ? &linker->launches.items[linker->order[low]] : NULL;
 }
 
@@ -213,6 +210,7 @@ void link_launches(struct profile *profile, const struct dialect *dialect, const
     mem_free(linker.order);
     mem_free(linker.hints);
     VEC_FREE(linker.launches);
-    VEC_FREE(linker.keys);
+    mem_free(linker.keys);
+    mem_free(linker.starts);
     idmap_free(&linker.labels_by_op);
 }

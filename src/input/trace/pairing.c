@@ -14,36 +14,41 @@ static bool is_end(const struct mark *mark)
     return mark->span.index == NO_ID;
 }
 
-/* An end closes what began earlier, so it goes before a beginning at the same time. The exception is a span of no
- * length, whose end follows its beginning in the file. */
-static void settle_ties(mark_list *marks)
-{
-    size_t begun_now = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        struct mark *mark = &marks->items[i];
-        if (i && mark[-1].ts != mark->ts)
-            begun_now = 0;
-        mark->goes_first = is_end(mark) && !begun_now;
-        begun_now = is_end(mark) ? begun_now - (begun_now > 0) : begun_now + 1;
-    }
-}
-
 static bool mark_before(const void *context, uint32_t a, uint32_t b)
 {
     const struct mark *marks = context;
     return marks[a].ts != marks[b].ts ? marks[a].ts < marks[b].ts : marks[a].goes_first > marks[b].goes_first;
 }
 
+/* An end closes what began earlier, so it goes before a beginning at the same time. The exception is a span of no
+ * length, whose end follows its beginning in the file. Returns NULL if the marks are in order as they are. */
+static uint32_t *order_marks(mark_list *marks)
+{
+    size_t begun_now = 0;
+    bool is_sorted = true;
+    for (uint32_t i = 0; i < marks->count; i++) {
+        struct mark *mark = &marks->items[i];
+        if (i && mark[-1].ts != mark->ts)
+            begun_now = 0;
+        mark->goes_first = is_end(mark) && !begun_now;
+        begun_now = is_end(mark) ? begun_now - (begun_now > 0) : begun_now + 1;
+        is_sorted &= !i || !mark_before(marks->items, i, i - 1);
+    }
+    uint32_t *order = is_sorted ? NULL : order_new(marks->count);
+    if (order)
+        sort_order(order, marks->count, mark_before, marks->items);
+    return order;
+}
+
 /* INNERMOST gives, by key, the place on the stack of the innermost open span. It comes and is left all NO_ID. */
 static void pair_list(struct trace *trace, mark_list *marks, uint32_t *innermost, struct troubles *troubles)
 {
-    settle_ties(marks);
-    uint32_t *order = order_new(marks->count);
-    sort_order(order, marks->count, mark_before, marks->items);
+    uint32_t *order = order_marks(marks);
     VEC(struct open_span) open = { 0 };
     const struct mark *early_end = NULL; /* it may be that of a span of no length, written before its beginning */
-    for (size_t i = 0; i < marks->count; i++) {
-        const struct mark *mark = &marks->items[order[i]];
+    for (uint32_t i = 0; i < marks->count; i++) {
+        uint32_t index = order ? order[i] : i;
+        const struct mark *mark = &marks->items[index];
         if (!is_end(mark) && early_end && early_end->ts == mark->ts && early_end->key == mark->key) {
             trace->lanes.items[mark->span.lane].spans.dur[mark->span.index] = 0;
             early_end = NULL;
@@ -51,7 +56,7 @@ static void pair_list(struct trace *trace, mark_list *marks, uint32_t *innermost
         }
         if (!is_end(mark)) {
             uint32_t below = innermost[mark->key];
-            innermost[mark->key] = (uint32_t)VEC_PUSH(open, (struct open_span){ order[i], below, false });
+            innermost[mark->key] = (uint32_t)VEC_PUSH(open, (struct open_span){ index, below, false });
             continue;
         }
         uint32_t place = mark->key ? innermost[mark->key] : (uint32_t)open.count - 1;

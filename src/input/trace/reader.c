@@ -153,6 +153,7 @@ bool trace_read(struct source *source, const struct load_options *options, struc
     static const struct block_reader steps = { scan_block, commit_block };
     struct slice head = buffer_slice(&source->head);
     struct reader reader = { .trace = trace_new(profile, options) };
+    reader.trace->text_bytes = source->is_direct ? (uint64_t)source->opened.st_size : 0;
     if (*first_mark(head) == '{' && !head_has(head, "\"traceEvents\"") && head_has(head, "\"ph\"")) {
         reader.one_per_line = reader.trace->header.seen_events = true;
         reader.walk = (struct walk){ .in_events = *head.bytes != '\xEF', .one_per_line = true };

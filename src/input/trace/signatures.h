@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/json/event.h"
-#include "store/strings.h"
+#include "store/tuple_index.h"
 
 /* The texts that say what an event is, as the profile's string ids; 0 where absent. */
 struct signature {
@@ -12,8 +12,11 @@ struct signature {
 
 /* All zeroes is empty. */
 struct signatures {
-    struct strings packed;
+    VEC(uint16_t) fields; /* by signature: a bit for each that it has, and one more for a step number */
+    VEC(uint32_t) firsts; /* by signature: where its texts start */
+    VEC(uint32_t) texts;
     VEC(uint8_t) fields_of_string; /* a bit for each field in which some signature has that string */
+    struct tuple_index index;
 };
 
 uint32_t signatures_add(struct signatures *signatures, const struct signature *signature); /* equal ones get one id */
@@ -22,7 +25,7 @@ void signatures_free(struct signatures *signatures);
 
 static inline uint32_t signatures_count(const struct signatures *signatures)
 {
-    return strings_count(&signatures->packed);
+    return (uint32_t)signatures->fields.count;
 }
 
 static inline bool signatures_use(const struct signatures *signatures, enum field field, uint32_t string)

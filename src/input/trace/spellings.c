@@ -9,6 +9,11 @@
 #define EACH_FIELD(field, fields) \
     for (uint32_t rest = (fields), field; rest && ((field) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
 
+struct spelling_slot {
+    struct spelling *spelling;
+    uint64_t hash;
+};
+
 static inline struct slice next_text(const char **at)
 {
     uint32_t length;
@@ -38,13 +43,13 @@ static inline bool spells(const struct spelling *spelling, const struct event *e
     return true;
 }
 
-static struct spelling *copy_fields(struct arena *arena, const struct event *event, uint32_t fields, uint32_t hash)
+static struct spelling *copy_fields(struct arena *arena, const struct event *event, uint32_t fields)
 {
     size_t size = sizeof(struct spelling) + MASK_BYTES;
     EACH_FIELD(field, fields)
     size += sizeof(uint32_t) + event->field[field].length;
     struct spelling *spelling = arena_alloc(arena, 1, size, _Alignof(struct spelling));
-    *spelling = (struct spelling){ .hash = hash, .fields = fields, .id = NO_ID };
+    *spelling = (struct spelling){ .fields = fields, .id = NO_ID };
     char *out = spelling->texts;
     EACH_FIELD(field, fields)
     {
@@ -56,17 +61,17 @@ static struct spelling *copy_fields(struct arena *arena, const struct event *eve
 
 static void grow(struct spellings *spellings)
 {
-    size_t count = spellings->slot_count ? spellings->slot_count * 4 : 64;
-    struct spelling **slots = NEW_ARRAY(struct spelling *, count);
+    size_t count = spellings->slot_count ? spellings->slot_count * 2 : 64;
+    struct spelling_slot *slots = mem_zeroed_now(count, sizeof *slots);
     for (size_t i = 0; i < spellings->slot_count; i++) {
-        if (!spellings->slots[i])
+        if (!spellings->slots[i].spelling)
             continue;
-        size_t at = spellings->slots[i]->hash;
-        while (slots[at & (count - 1)])
+        size_t at = spellings->slots[i].hash;
+        while (slots[at & (count - 1)].spelling)
             at++;
         slots[at & (count - 1)] = spellings->slots[i];
     }
-    mem_free((void *)spellings->slots);
+    mem_free(spellings->slots);
     spellings->slots = slots;
     spellings->slot_count = count;
 }
@@ -76,36 +81,47 @@ static __attribute__((noinline)) struct spelling *find_by_hash(struct spellings 
 {
     if (spellings->count * 2 >= spellings->slot_count)
         grow(spellings);
-    uint64_t mixed = fields;
+    uint64_t hash = fields;
     EACH_FIELD(field, fields)
-    mixed = mixed * 31 + XXH3_64bits(event->field[field].bytes, event->field[field].length);
-    uint32_t hash = (uint32_t)mixed;
+    hash = hash * 31 + XXH3_64bits(event->field[field].bytes, event->field[field].length);
     for (size_t at = hash;; at++) {
-        struct spelling **slot = &spellings->slots[at & (spellings->slot_count - 1)];
-        if (!*slot) {
+        struct spelling_slot *slot = &spellings->slots[at & (spellings->slot_count - 1)];
+        if (!slot->spelling) {
             spellings->count++;
-            return *slot = copy_fields(&spellings->arena, event, fields, hash);
+            *slot = (struct spelling_slot){ copy_fields(&spellings->arena, event, fields), hash };
+            return slot->spelling;
         }
-        if ((*slot)->hash == hash && spells(*slot, event, fields))
-            return *slot;
+        if (slot->hash == hash && spells(slot->spelling, event, fields))
+            return slot->spelling;
     }
 }
 
 struct spelling *spellings_find(struct spellings *spellings, const struct event *event, uint32_t fields)
 {
-    struct spelling *latest = spellings->latest, *found = latest ? latest->successor : NULL;
-    if (!found || !spells(found, event, fields)) {
-        found = find_by_hash(spellings, event, fields);
-        if (latest)
-            latest->successor = found;
-    }
-    return spellings->latest = found;
+    struct spelling *latest = spellings->latest;
+    if (latest && spells(latest, event, fields))
+        return latest;
+    if (latest && latest->successor && spells(latest->successor, event, fields))
+        return spellings->latest = latest->successor;
+    spellings->latest = find_by_hash(spellings, event, fields);
+    if (latest)
+        latest->successor = spellings->latest;
+    return spellings->latest;
+}
+
+void spellings_empty(struct spellings *spellings)
+{
+    arena_reset(&spellings->arena);
+    if (spellings->count)
+        memset(spellings->slots, 0, spellings->slot_count * sizeof *spellings->slots);
+    spellings->latest = NULL;
+    spellings->count = 0;
 }
 
 void spellings_free(struct spellings *spellings)
 {
     arena_free(&spellings->arena);
-    mem_free((void *)spellings->slots);
+    mem_free(spellings->slots);
     *spellings = (struct spellings){ 0 };
 }
 

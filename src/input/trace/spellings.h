@@ -8,8 +8,8 @@
 
 /* The raw text of some fields of an event. */
 struct spelling {
-    struct spelling *successor; /* the one looked up next, last time: traces repeat themselves */
-    uint32_t hash, fields;
+    struct spelling *successor; /* the other one that followed it last time: traces repeat themselves */
+    uint32_t fields;
     /* For the committer to fill in. */
     uint32_t id; /* NO_ID at first */
     uint32_t name;
@@ -20,11 +20,13 @@ struct spelling {
 /* All zeroes is empty. */
 struct spellings {
     struct arena arena;
-    struct spelling **slots, *latest;
+    struct spelling_slot *slots;
+    struct spelling *latest;
     size_t count, slot_count;
 };
 
-/* FIELDS has a bit for each field that counts, and all of them are present. Valid until the table is freed. */
+/* FIELDS has a bit for each field that counts, and all of them are present. Valid until the table is emptied. */
 struct spelling *spellings_find(struct spellings *spellings, const struct event *event, uint32_t fields);
+void spellings_empty(struct spellings *spellings);
 void spellings_free(struct spellings *spellings);
 void spelling_read(const struct spelling *spelling, struct event *event);

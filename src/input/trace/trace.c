@@ -111,22 +111,42 @@ static inline void learn_spellings(struct trace *trace, const struct record *rec
         learn_shape(trace, record->shape);
 }
 
-/* Where events hop among thousands of lanes, each append would wait for memory twice: for the lane, then its ends. */
-static inline void fetch_lanes_ahead(const struct trace *trace, const struct record *record, const struct record *end)
+/* Committing is serial, and with thousands of lanes or names it would mostly wait for memory. */
+static inline void fetch_ahead(const struct trace *trace, const struct record *record, const struct record *end)
 {
-    enum { MANY_LANES = 256, AHEAD = 8 };
-    if (trace->lanes.count < MANY_LANES || end - record <= 2 * AHEAD)
+    enum { MANY_LANES = 256, SOON = 8, LATER = 16 };
+    if (end - record <= LATER)
         return;
-    uint32_t later = record[2 * AHEAD].lane->id, sooner = record[AHEAD].lane->id;
-    if (later != NO_ID)
-        lane_prefetch(&trace->lanes.items[later].spans);
-    if (sooner != NO_ID)
-        lane_prefetch_ends(&trace->lanes.items[sooner].spans);
+    if (record[SOON].signature && record[SOON].signature->id == NO_ID) {
+        struct event event;
+        spelling_read(record[SOON].signature, &event);
+        for (uint32_t fields = event.present; fields; fields &= fields - 1)
+            strings_prefetch(&trace->profile->strings, json_unquoted(event.field[__builtin_ctz(fields)]));
+    }
+    if (trace->lanes.count < MANY_LANES)
+        return;
+    if (record[LATER].lane->id != NO_ID)
+        lane_prefetch(&trace->lanes.items[record[LATER].lane->id].spans);
+    if (record[SOON].lane->id != NO_ID)
+        lane_prefetch_ends(&trace->lanes.items[record[SOON].lane->id].spans);
+}
+
+/* Lanes that fill side by side would each be moved many times, so a small one jumps towards the size it is heading for.
+ */
+static void reserve_ahead(const struct trace *trace, struct lane *lane, uint64_t offset)
+{
+    enum { SMALL_LANE = 2048, MOST_GROWTH = 8 };
+    double growth = MIN(1.1 * (double)trace->text_bytes / (double)(offset + 1), MOST_GROWTH);
+    if (lane->count < SMALL_LANE && growth > 1.5)
+        lane_reserve(lane, (size_t)(lane->count * growth));
 }
 
 static inline struct span_ref add_span(struct trace *trace, const struct record *record, uint32_t lane_index)
 {
     struct lane *lane = &trace->lanes.items[lane_index].spans;
+    if (lane->count == lane->capacity)
+        reserve_ahead(trace, lane, record->offset);
+    trace->lanes.items[lane_index].may_lack_times |= record->dur < 0 || !record->ts;
     uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature->id);
     if (lane->offset)
         lane->offset[index] = record->offset;
@@ -224,12 +244,13 @@ static bool add_saved(struct trace *trace, const struct record *record, struct e
 
 bool trace_commit(struct trace *trace, struct batch *batch, struct error *err)
 {
+    uint32_t known_signatures = signatures_count(&trace->signatures);
     troubles_add(&trace->troubles, &batch->troubles);
     trace->event_count += batch->event_count;
     trace->flow_count += batch->flow_count;
     VEC_EACH(record, batch->records) {
         learn_spellings(trace, record);
-        fetch_lanes_ahead(trace, record, batch->records.items + batch->records.count);
+        fetch_ahead(trace, record, batch->records.items + batch->records.count);
         if (record->type == RECORD_SPAN)
             add_span(trace, record, record->lane->id);
         else if (record->type <= RECORD_END)
@@ -247,5 +268,7 @@ bool trace_commit(struct trace *trace, struct batch *batch, struct error *err)
         else if (!add_saved(trace, record, err))
             return false;
     }
+    batch->was_mostly_new =
+        (signatures_count(&trace->signatures) - known_signatures) * (size_t)2 > batch->records.count;
     return true;
 }

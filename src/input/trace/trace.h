@@ -31,6 +31,7 @@ struct trace_lane {
     int64_t sort_index; /* or ABSENT */
     enum { HOLDS_SPANS, HOLDS_ASYNC, HOLDS_INSTANTS } holds;
     uint32_t instant_lane; /* or NO_ID */
+    bool may_lack_times;   /* some span came with no end, or at time 0 */
     struct lane spans;     /* a negative duration marks a span with no usable end */
     mark_list marks;
 };
@@ -38,6 +39,7 @@ struct trace_lane {
 struct trace {
     struct profile *profile;
     const struct load_options *options;
+    uint64_t text_bytes; /* 0 if unknown */
     struct header header;
     struct restorer *restorer; /* once our own export's header has been read */
     struct troubles troubles;
