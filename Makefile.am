@@ -119,6 +119,7 @@ libproftop_a_SOURCES = \
 	src/analysis/steps.c src/analysis/steps.h \
 	src/analysis/survey.c src/analysis/survey.h \
 	src/analysis/table.c src/analysis/table.h \
+	src/analysis/table_sort.c \
 	src/analysis/timeline/describe.c src/analysis/timeline/describe.h \
 	src/analysis/timeline/gaps.c src/analysis/timeline/gaps.h \
 	src/analysis/timeline/index.c src/analysis/timeline/index.h \

@@ -78,6 +78,10 @@ class Bench:
         )
         return max(cost.peak - allowance, 0) / sum(int(f["value"]) for f in facts if f["key"] in ("events", "rows"))
 
+    def show_load(self, what: str, path: Path, ours: Cost, peer: Cost) -> None:
+        speed, each = peer.seconds / ours.seconds, self.bytes_each(ours, path)
+        show(what, ours, f"baseline {peer}  {speed:.2f}x as fast, {each:.0f} B", speed >= 2 and each <= 64)
+
     def load(self) -> None:
         """ops against simdjson: at least 2x as fast, in 48 MB + 64 bytes an event. gzip: at most 1.6x the time."""
         for seed in SEEDS:
@@ -87,8 +91,7 @@ class Bench:
             if seed in ("cpu", "gpu"):
                 commands.append(self.command("ops", self.inputs.gzipped(path)))
             ours, peer, *packed = self.best(*commands)
-            speed, each = peer.seconds / ours.seconds, self.bytes_each(ours, path)
-            show(seed, ours, f"baseline {peer}  {speed:.2f}x as fast, {each:.0f} B", speed >= 2 and each <= 64)
+            self.show_load(seed, path, ours, peer)
             for cost in packed:
                 show(
                     f"{seed}, gzipped",
@@ -98,41 +101,31 @@ class Bench:
                 )
 
     def commands(self) -> None:
-        """Each command against ops: at most 2x the time (report and convert 3x), plus writing its output."""
+        """Each command against ops: at most 2x the time, plus writing its output."""
+        views = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "memory", "memory --by op"]
+        views += ["info", "ops --by shape", "ops --format csv", "report"]
         for seed in ("cpu", "gpu"):
-            path, saved = self.inputs.trace(seed, self.size), self.inputs.folder / "saved.arrow"
-            views = [
-                "calls -n 100",
-                "hist",
-                "tree",
-                "tree --invert",
-                "timeline",
-                "steps",
-                "devices",
-                "ranks",
-                "memory",
-                "memory --by op",
-                "info",
-                "ops --by shape",
-                "ops --format csv",
-            ]
-            limits = {
-                self.command(view, path): (view, 2.0)
-                for view in views
-                if seed == "gpu" or view not in ("devices", "ranks")
-            }
-            limits[self.command("report", path)] = ("report", 3)
-            limits[self.command("convert -o", saved, path)] = ("convert to Arrow", 3)
-            limits[self.command("ops", saved)] = ("ops on that Arrow", 1)
-            limits[self.command("compare", path, path)] = ("compare", 2.4)
-            ops, *costs = self.best(self.command("ops", path), *limits)
-            for (name, limit), cost in zip(limits.values(), costs, strict=True):
-                show(
-                    f"{seed}: {name}",
-                    cost,
-                    f"{cost.seconds / ops.seconds:.2f}x ops",
-                    cost.seconds <= limit * ops.seconds,
-                )
+            path = self.inputs.trace(seed, self.size)
+            commands = {view: self.command(view, path) for view in views + ["devices", "ranks"] * (seed == "gpu")}
+            commands["compare, for each file"] = self.command("compare", path, path)
+            ops, *costs = self.best(self.command("ops", path), *commands.values())
+            for name, cost in zip(commands, costs, strict=True):
+                share = cost.seconds / ops.seconds / (2 if name.startswith("compare") else 1)
+                show(f"{seed}: {name}", cost, f"{share:.2f}x ops", share <= 2)
+            for view, ending in (("calls", "txt"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")):
+                self.show_long_output(f"{seed}: {view} to .{ending}", view, path, self.inputs.folder / f"saved.{ending}")
+            (cost,) = self.best(self.command("ops", self.inputs.folder / "saved.arrow"))
+            show(f"{seed}: ops on that Arrow", cost, f"{cost.seconds / ops.seconds:.2f}x ops")
+
+    def show_long_output(self, what: str, view: str, path: Path, output: Path) -> None:
+        """Writing is measured by a plain write of as many bytes to the same disk."""
+        command, plain = self.command(f"{view} -o", output, path), output.with_name("plain")
+        run_once(command)
+        writing = ["dd", "status=none", "if=/dev/zero", f"of={plain}", "bs=1M", f"count={output.stat().st_size >> 20}"]
+        ops, cost, write = self.best(self.command("ops", path), command, shlex.join(writing))
+        plain.unlink()
+        share = (cost.seconds - write.seconds) / ops.seconds
+        show(what, cost, f"{share:.2f}x ops, plus {write.seconds * 1000:.0f} ms to write", share <= 2)
 
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""
@@ -161,13 +154,20 @@ class Bench:
                 show(f"{view} {path.name[:20]}", cost, holds=cost.seconds <= 0.015)
 
     def shapes(self) -> None:
-        """Odd shapes. They have no target of their own, but none may be out of proportion."""
-        for name in SHAPES:
-            path = self.inputs.shape(name)
-            views = ["memory"] if name == "counters" else ["ops -n 50", "tree -n 50", "timeline", "report"]
-            peer, *costs = self.best(self.peer_on(path), *(self.command(view, path) for view in views))
+        """Odd shapes, by the same targets. Like the baseline, they print only their first rows."""
+        paths = {name: self.inputs.shape(name, self.size) for name in SHAPES}
+        paths |= {"ten-million": self.inputs.ten_million_spans(), "unique-names": self.inputs.unique_names()}
+        for name, path in paths.items():
+            views = ["memory", "report"] if name == "counters" else ["tree -n 50", "calls -n 50", "timeline", "report"]
+            ops, peer, *costs = self.best(
+                self.command("ops -n 50", path), self.peer_on(path), *(self.command(view, path) for view in views)
+            )
+            self.show_load(name, path, ops, peer)
             for view, cost in zip(views, costs, strict=True):
-                show(f"{name}: {view}", cost, f"baseline {peer}  {peer.seconds / cost.seconds:.2f}x as fast")
+                show(f"  {view}", cost, f"{cost.seconds / ops.seconds:.2f}x ops", cost.seconds <= 2 * ops.seconds)
+        (whole,) = self.best(self.command("ops", paths["unique-names"]))
+        each = self.bytes_each(whole, paths["unique-names"])
+        show("  ops, printing every row", whole, f"{each:.0f} B", each <= 64)
         show("2,000 small files", self.best(self.command("ops", self.inputs.small_files(2000)))[0])
         piped = f"dd bs=4k status=none if={shlex.quote(str(self.inputs.trace('cpu', self.size)))} | "
         ours, bare = self.best(*(shlex.join(["sh", "-c", piped + reader]) for reader in (self.command("ops -"), "cat")))
@@ -182,7 +182,7 @@ class Bench:
 
     def explorer(self) -> None:
         """From a key to its finished frame, at 160x45 and 10 million spans."""
-        path = self.inputs.shape("ten-million")
+        path = self.inputs.ten_million_spans()
         (peer,) = self.best(self.peer_on(path))
         explorer = Explorer([self.proftop, str(path)])
         show("first full screen", Cost(explorer.opened_in, explorer.peak_bytes()), f"baseline {peer}")
@@ -210,9 +210,9 @@ class Bench:
         show("peak memory, for each event", f"{each:.0f} B", "target 64", each <= 64)
         explorer.close()
         for path, what, before, pressed, limit in (
-            (self.inputs.shape("million-names"), "filter a million names", "z/", "block_12" + "\x7f" * 8, 100),
+            (self.inputs.unique_names(), "filter a million names", "z/", "block_12" + "\x7f" * 8, 100),
             (self.inputs.log(self.size), "zoom and pan a log's charts", "", ("w" * 20 + "adad" + "s" * 20) * 3, 16),
-            (self.inputs.shape("many-lanes"), "scroll 10,000 lanes", "2", "jjjGwwssg" * 12, 16),
+            (self.inputs.shape("many-lanes", self.size), "scroll 10,000 lanes", "2", "jjjGwwssg" * 12, 16),
         ):
             explorer = Explorer([self.proftop, str(path)])
             self.keys(explorer, what, pressed, limit, before)

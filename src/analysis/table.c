@@ -1,10 +1,6 @@
 #include "analysis/table.h"
 
 #include "base/memory.h"
-#include "base/minmax.h"
-#include "base/parallel.h"
-#include "base/sort.h"
-#include "store/packed.h"
 
 struct table *table_new(const struct columns *columns, size_t row_count, size_t row_size)
 {
@@ -83,85 +79,4 @@ void table_dull_empty_columns(struct table *table)
             row++;
         table->dull |= (uint64_t)(row == table->row_count) << column;
     }
-}
-
-struct text_column {
-    const struct table *table;
-    size_t column;
-};
-
-static const char *text_at(const void *context, uint32_t row)
-{
-    const struct text_column *texts = context;
-    struct value value = table_get(texts->table, row, texts->column);
-    return value.type == VALUE_TEXT ? value.text : "";
-}
-
-static int64_t number_key(struct value value, const struct column *column, bool upwards)
-{
-    if (value.type != VALUE_INTEGER && value.type != VALUE_REAL)
-        return INT64_MAX;
-    int64_t key = value.type == VALUE_INTEGER ? value.integer : packed_from_real(value.real);
-    if (column->unit == UNIT_NUMBER && value.type == VALUE_INTEGER) /* such a column may hold both types */
-        key = packed_from_real((double)key);
-    if (column->flags & COLUMN_BY_SIZE && key < 0)
-        key = -key;
-    return upwards ? key : -key;
-}
-
-/* Equal texts get equal keys. */
-static void rank_texts(const struct table *table, size_t column, bool upwards, uint32_t *order, int64_t *keys,
-                       size_t count)
-{
-    struct text_column texts = { table, column };
-    sort_by_texts(order, count, text_at, &texts);
-    const char *previous = "";
-    for (size_t i = 0, rank = 0; i < count; i++) {
-        const char *text = text_at(&texts, order[i]);
-        rank += text != previous && !same_text(text, previous);
-        keys[i] = !*text ? INT64_MAX : upwards ? (int64_t)rank : -(int64_t)rank;
-        previous = text;
-    }
-}
-
-struct ordered_names {
-    struct text_column names;
-    uint32_t *order;
-};
-
-static void sort_by_name(void *context, size_t first, size_t end)
-{
-    const struct ordered_names *rows = context;
-    sort_by_texts(rows->order + first, end - first, text_at, &rows->names);
-}
-
-static void sort_front(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count,
-                       size_t wanted)
-{
-    const struct column *about = column == SIZE_MAX ? NULL : &table->columns->list[column];
-    bool upwards = (!about || column_sorts_upwards(about)) != reverse;
-    int64_t *keys = NEW_UNCLEARED(int64_t, count);
-    if (about && about->unit == UNIT_TEXT)
-        rank_texts(table, column, upwards, order, keys, count);
-    for (size_t i = 0; i < count && (!about || about->unit != UNIT_TEXT); i++)
-        keys[i] = about     ? number_key(table_get(table, order[i], column), about, upwards)
-                  : upwards ? order[i]
-                            : -(int64_t)order[i];
-    sort_by_keys(keys, order, count);
-    if (table->ties_by_name)
-        each_tie(keys, count, wanted, table->is_serial ? 1 : MAX_WORKERS, sort_by_name,
-                 &(struct ordered_names){ { table, 0 }, order });
-    mem_free(keys);
-}
-
-void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count)
-{
-    sort_front(table, column, reverse, order, count, count);
-}
-
-uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted)
-{
-    uint32_t *order = order_new(table->row_count);
-    sort_front(table, column, reverse, order, table->row_count, MIN(wanted, table->row_count));
-    return order;
 }

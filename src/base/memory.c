@@ -90,6 +90,17 @@ char *mem_strdup(const char *text)
     return account(strdup(text), 0);
 }
 
+/* Left to itself, malloc learns to keep blocks of up to 32 MiB after they are freed, and to move them when they grow.
+ */
+void mem_set_up(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES / 2);
+    mallopt(M_TRIM_THRESHOLD, HUGE_PAGE_BYTES);
+    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES / 2);
+#endif
+}
+
 void mem_set_limit(size_t bytes)
 {
     limit_bytes = bytes;
@@ -98,6 +109,13 @@ void mem_set_limit(size_t bytes)
 void mem_set_fatal_hook(void (*hook)(const char *message))
 {
     fatal_hook = hook;
+}
+
+void mem_give_back(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 size_t mem_in_use(void)

@@ -16,10 +16,12 @@ char *mem_strdup(const char *text);
 #define NEW_ARRAY(type, count) ((type *)mem_zeroed((count), sizeof(type)))
 #define NEW_UNCLEARED(type, count) ((type *)mem_resize(NULL, (count), sizeof(type)))
 
-/* Call these two before any thread starts. The hook must not return. */
+/* Call these three before any thread starts. The hook must not return. */
+void mem_set_up(void);
 void mem_set_limit(size_t bytes);
 void mem_set_fatal_hook(void (*hook)(const char *message));
 
+void mem_give_back(void); /* returns freed pages from the middle of the heap */
 size_t mem_in_use(void);
 size_t mem_limit(void);
 /* 80% of what the machine, or this process's cgroup, has free. */

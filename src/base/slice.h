@@ -20,9 +20,14 @@ static inline struct slice slice_between(const char *first, const char *end)
     return (struct slice){ first, (size_t)(end - first) };
 }
 
+static inline bool slices_are_equal(struct slice a, struct slice b)
+{
+    return a.length == b.length && (!b.length || memcmp(a.bytes, b.bytes, b.length) == 0);
+}
+
 static inline bool slice_is(struct slice slice, const char *text)
 {
-    return slice.length == strlen(text) && (!slice.length || memcmp(slice.bytes, text, slice.length) == 0);
+    return slices_are_equal(slice, slice_of(text));
 }
 
 static inline bool starts_with(const char *text, const char *prefix)

@@ -20,6 +20,8 @@ static inline void *vec_grow(void *items, size_t *capacity, size_t wanted, size_
 #define VEC_RESERVE(vec, wanted) \
     ((vec).items = vec_grow((vec).items, &(vec).capacity, (wanted), sizeof(__typeof__(*(vec).items))))
 #define VEC_PUSH(vec, ...) (VEC_RESERVE(vec, (vec).count + 1), (vec).items[(vec).count] = (__VA_ARGS__), (vec).count++)
+#define VEC_TRIM(vec) \
+    ((vec).items = mem_resize((vec).items, (vec).capacity = (vec).count, sizeof(__typeof__(*(vec).items))))
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_FREE(vec) (mem_free((vec).items), (vec).items = NULL, (vec).count = (vec).capacity = 0)
 #define VEC_EACH(item, vec) \

@@ -48,6 +48,7 @@ static void set_up_process(void)
                       &(struct sigaction){ .sa_handler = die_of_signal, .sa_flags = (int)SA_RESETHAND }, NULL);
     }
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
+    mem_set_up();
     mem_set_fatal_hook(die_for_lack_of_memory);
     struct rlimit files; /* the explorer keeps every file open, to fetch args */
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
+enum { FEWEST_SPANS = 8, SMALL_LANE = 1024 };
+
 void lane_add_column(struct lane *lane, enum lane_column column)
 {
 #define X(type, name, none)                                            \
@@ -27,10 +29,8 @@ void lane_drop_column(struct lane *lane, enum lane_column column)
 #undef X
 }
 
-void lane_reserve(struct lane *lane, size_t capacity)
+static void resize(struct lane *lane, size_t capacity)
 {
-    if (capacity <= lane->capacity)
-        return;
     if (capacity >= NO_ID)
         capacity = SIZE_MAX; /* indexes have 32 bits: let the allocator refuse */
 #define X(type, name, none)                      \
@@ -41,10 +41,22 @@ void lane_reserve(struct lane *lane, size_t capacity)
     lane->capacity = (uint32_t)capacity;
 }
 
+void lane_reserve(struct lane *lane, size_t capacity)
+{
+    if (capacity > lane->capacity)
+        resize(lane, capacity);
+}
+
+void lane_trim(struct lane *lane)
+{
+    if (lane->count > SMALL_LANE)
+        resize(lane, lane->count);
+    lane->capacity = lane->count;
+}
+
 /* Small lanes double, since there may be thousands and each step moves all their columns. */
 void lane_grow(struct lane *lane)
 {
-    enum { FEWEST_SPANS = 8, SMALL_LANE = 1024 };
     size_t count = lane->count;
     lane_reserve(lane, count < FEWEST_SPANS ? FEWEST_SPANS : count + (count < SMALL_LANE ? count : count / 2));
 }

@@ -58,6 +58,7 @@ void lane_add_column(struct lane *lane, enum lane_column column);
 void lane_drop_column(struct lane *lane, enum lane_column column);
 void lane_reserve(struct lane *lane, size_t capacity);
 void lane_grow(struct lane *lane);
+void lane_trim(struct lane *lane); /* gives back spare room, and columns added later take none */
 /* Appends a copy of a span of FROM, with every column that it has. */
 void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index);
 /* Keeps COUNT spans: the i-th is the one that was at ORDER[i]. Nothing may refer to a span yet. */
@@ -83,15 +84,16 @@ static inline uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur
     return lane->count++;
 }
 
-/* Hints that an append will follow: the first well ahead of it, and the second once that has had its effect. */
-static inline void lane_prefetch(const struct lane *lane)
+/* Hints that an append will follow: the first well ahead of it, and the second once that has had its effect.
+ * Unless they are inlined, gcc takes them for calls that do nothing. */
+static inline __attribute__((always_inline)) void lane_prefetch(const struct lane *lane)
 {
     __builtin_prefetch(&lane->count, 1);
     __builtin_prefetch(&lane->offset);
     __builtin_prefetch(&lane->call);
 }
 
-static inline void lane_prefetch_ends(const struct lane *lane)
+static inline __attribute__((always_inline)) void lane_prefetch_ends(const struct lane *lane)
 {
     if (!lane->count)
         return;

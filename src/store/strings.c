@@ -27,8 +27,7 @@ static inline uint32_t *find_slot(const struct strings *strings, struct slice te
             return slot;
         if ((*slot & ~id_bits(strings)) != tag)
             continue;
-        struct slice held = strings_slice(strings, *slot - tag);
-        if (held.length == text.length && memcmp(held.bytes, text.bytes, text.length) == 0)
+        if (slices_are_equal(strings_slice(strings, *slot - tag), text))
             return slot;
     }
 }
@@ -92,7 +91,10 @@ uint32_t strings_find(const struct strings *strings, struct slice text)
 {
     if (!text.length)
         return 0;
-    uint32_t id = strings->slot_count ? *find_slot(strings, text, hash_of(text)) & id_bits(strings) : 0;
+    uint32_t id =
+        strings->slot_count ? *find_slot(strings, text, hash_of(text)) & id_bits(strings) : strings_count(strings) - 1;
+    while (!strings->slot_count && id && !slices_are_equal(strings_slice(strings, id), text))
+        id--;
     return id ? id : NO_ID;
 }
 

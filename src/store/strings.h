@@ -20,7 +20,7 @@ void strings_prefetch(const struct strings *strings, struct slice text); /* hint
 uint32_t strings_find(const struct strings *strings, struct slice text); /* NO_ID if absent */
 /* Interns every string of FROM, and returns their new ids. Free with mem_free. */
 uint32_t *strings_absorb(struct strings *strings, const struct strings *from);
-/* Frees the index of a table in which nothing more will be found. Interning would build it again. */
+/* Saves memory in a table that is complete. Finding then reads every string, and interning builds the index again. */
 void strings_drop_index(struct strings *strings);
 void strings_free(struct strings *strings);
 

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MOST_SPELLINGS = 60000, SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
+enum { SIGNATURE_FIELDS = (1 << FIELD_SIGNATURE_COUNT) - 1, NS_DECIMALS = 3 };
 
 void batch_start(struct batch *batch)
 {

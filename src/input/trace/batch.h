@@ -41,6 +41,8 @@ struct record {
 /* In the spelling of a signature, this field has no text and says that the event has a step number. */
 #define FIELD_HAS_STEP_NUM FIELD_UNREAD
 
+enum { MOST_SPELLINGS = 60000 };
+
 struct batch {
     struct scanner *scanner;
     VEC(struct record) records;

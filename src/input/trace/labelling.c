@@ -93,9 +93,11 @@ static void set_aside(struct labeller *labeller, struct lane *lane, uint32_t ind
 }
 
 /* Returns the sides that the lane's spans are on, as bits. */
-static unsigned relabel(struct labeller *labeller, struct trace_lane *source, int role)
+static unsigned relabel(struct labeller *labeller, struct trace_lane *source, const struct lane_description *about)
 {
+    int role = source->holds == HOLDS_SPANS ? about->role : source->holds == HOLDS_ASYNC ? ROLE_ASYNC : ROLE_INSTANTS;
     struct lane *lane = &source->spans;
+    lane_trim(lane);
     const struct profile *profile = labeller->trace->profile;
     if (!labeller->labels[role])
         labeller->labels[role] = ids_new(signatures_count(&labeller->trace->signatures));
@@ -132,11 +134,10 @@ static struct lane split_off(const struct profile *profile, struct lane *lane, e
 }
 
 /* Returns the index of its host lane, or NO_ID. */
-static uint32_t move_lane(struct labeller *labeller, struct trace_lane *source, const struct lane_description *about)
+static uint32_t move_lane(struct labeller *labeller, struct trace_lane *source, const struct lane_description *about,
+                          unsigned sides)
 {
     struct profile *profile = labeller->trace->profile;
-    int role = source->holds == HOLDS_SPANS ? about->role : source->holds == HOLDS_ASYNC ? ROLE_ASYNC : ROLE_INSTANTS;
-    unsigned sides = relabel(labeller, source, role);
     enum side first = (enum side)__builtin_ctz(sides);
     struct lane lanes[SIDE_COUNT];
     for (enum side side = first + 1; side < SIDE_COUNT; side++)
@@ -172,13 +173,20 @@ void label_lanes(struct trace *trace, const struct dialect *dialect, struct labe
     struct arena arena = { 0 };
     size_t count;
     const struct described_lane *lanes = describe_lanes(trace, dialect, &arena, &count);
+    /* With a million names, memory peaks here, and most dialects make no new text. */
+    strings_drop_index(&trace->profile->strings);
+    unsigned *sides = ARENA_NEW(&arena, unsigned, count);
+    for (size_t i = 0; i < count; i++)
+        sides[i] = relabel(&labeller, &trace->lanes.items[lanes[i].index], &lanes[i].about);
+    signatures_free(&trace->signatures);
+    for (size_t role = 0; role < ALL_ROLES; role++)
+        mem_free(labeller.labels[role]);
+
     uint32_t *host_lanes = ids_new(trace->lanes.count);
     for (size_t i = 0; i < count; i++)
-        host_lanes[lanes[i].index] = move_lane(&labeller, &trace->lanes.items[lanes[i].index], &lanes[i].about);
-    signatures_free(&trace->signatures);
+        host_lanes[lanes[i].index] =
+            move_lane(&labeller, &trace->lanes.items[lanes[i].index], &lanes[i].about, sides[i]);
     samples_finish(trace, host_lanes);
     mem_free(host_lanes);
     arena_free(&arena);
-    for (size_t role = 0; role < ALL_ROLES; role++)
-        mem_free(labeller.labels[role]);
 }

@@ -166,6 +166,8 @@ bool trace_read(struct source *source, const struct load_options *options, struc
     }
     batch_free(&reader.seam_batch);
     buffer_free(&reader.seam);
+    if (signatures_count(&reader.trace->signatures) > MOST_SPELLINGS) /* the batches were large */
+        mem_give_back();
     ok = ok && trace_finish(reader.trace, err);
     trace_free(reader.trace);
     return ok;

@@ -49,7 +49,7 @@ static struct spelling *copy_fields(struct arena *arena, const struct event *eve
     EACH_FIELD(field, fields)
     size += sizeof(uint32_t) + event->field[field].length;
     struct spelling *spelling = arena_alloc(arena, 1, size, _Alignof(struct spelling));
-    *spelling = (struct spelling){ .fields = fields, .id = NO_ID };
+    *spelling = (struct spelling){ .successors = { spelling, spelling }, .fields = fields, .id = NO_ID };
     char *out = spelling->texts;
     EACH_FIELD(field, fields)
     {
@@ -99,14 +99,17 @@ static __attribute__((noinline)) struct spelling *find_by_hash(struct spellings 
 struct spelling *spellings_find(struct spellings *spellings, const struct event *event, uint32_t fields)
 {
     struct spelling *latest = spellings->latest;
-    if (latest && spells(latest, event, fields))
-        return latest;
-    if (latest && latest->successor && spells(latest->successor, event, fields))
-        return spellings->latest = latest->successor;
-    spellings->latest = find_by_hash(spellings, event, fields);
-    if (latest)
-        latest->successor = spellings->latest;
-    return spellings->latest;
+    if (!latest)
+        return spellings->latest = find_by_hash(spellings, event, fields);
+    struct spelling *found = latest->successors[0];
+    if (!spells(found, event, fields)) {
+        found = latest->successors[1];
+        if (!spells(found, event, fields))
+            found = find_by_hash(spellings, event, fields);
+        latest->successors[1] = latest->successors[0];
+        latest->successors[0] = found;
+    }
+    return spellings->latest = found;
 }
 
 void spellings_empty(struct spellings *spellings)

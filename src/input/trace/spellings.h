@@ -8,7 +8,7 @@
 
 /* The raw text of some fields of an event. */
 struct spelling {
-    struct spelling *successor; /* the other one that followed it last time: traces repeat themselves */
+    struct spelling *successors[2]; /* the last two that followed it, newest first: traces repeat themselves */
     uint32_t fields;
     /* For the committer to fill in. */
     uint32_t id; /* NO_ID at first */

@@ -114,7 +114,7 @@ static inline void learn_spellings(struct trace *trace, const struct record *rec
 /* Committing is serial, and with thousands of lanes or names it would mostly wait for memory. */
 static inline void fetch_ahead(const struct trace *trace, const struct record *record, const struct record *end)
 {
-    enum { MANY_LANES = 256, SOON = 8, LATER = 16 };
+    enum { MANY_LANES = 256, SOON = 16, LATER = 32 };
     if (end - record <= LATER)
         return;
     if (record[SOON].signature && record[SOON].signature->id == NO_ID) {
@@ -135,7 +135,7 @@ static inline void fetch_ahead(const struct trace *trace, const struct record *r
  */
 static void reserve_ahead(const struct trace *trace, struct lane *lane, uint64_t offset)
 {
-    enum { SMALL_LANE = 2048, MOST_GROWTH = 8 };
+    enum { SMALL_LANE = 2048, MOST_GROWTH = 16 };
     double growth = MIN(1.1 * (double)trace->text_bytes / (double)(offset + 1), MOST_GROWTH);
     if (lane->count < SMALL_LANE && growth > 1.5)
         lane_reserve(lane, (size_t)(lane->count * growth));
@@ -146,7 +146,8 @@ static inline struct span_ref add_span(struct trace *trace, const struct record 
     struct lane *lane = &trace->lanes.items[lane_index].spans;
     if (lane->count == lane->capacity)
         reserve_ahead(trace, lane, record->offset);
-    trace->lanes.items[lane_index].may_lack_times |= record->dur < 0 || !record->ts;
+    if (record->dur < 0 || !record->ts)
+        trace->lanes.items[lane_index].may_lack_times = true;
     uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature->id);
     if (lane->offset)
         lane->offset[index] = record->offset;

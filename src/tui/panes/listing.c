@@ -43,9 +43,8 @@ static void sort_into(struct result *result, const struct listing_type *type, si
     result->sort = column;
     result->reverse = reverse;
     result->caption = result->table->caption;
-    result->order = type && type->sort ? type->sort(result->table, column, reverse) : order_new(result->count);
-    if (!type || !type->sort)
-        table_sort(result->table, column, reverse, result->order, result->count);
+    result->order = type && type->sort ? type->sort(result->table, column, reverse)
+                                       : table_top_rows(result->table, column, reverse, result->count);
 }
 
 static bool run_sort(struct task *task, struct error *err)
