@@ -191,7 +191,7 @@ static struct table *make_table(const struct grouping *grouping, const struct pa
 {
     struct table *table = table_new(&allocation_columns, grouping->rows.count, sizeof(struct allocation_row));
     struct matcher *matcher = matcher_new();
-    table->ties_by_name = true;
+    table->tie_name = table_first_text;
     table->row_count = 0;
     VEC_EACH(row, grouping->rows) {
         if (!pattern_keeps(filter, matcher, row->name))

@@ -147,7 +147,7 @@ static struct table *joined_table(const struct query queries[2], const struct sc
                                     sizeof(struct compare_row));
     table->context = comparison;
     table->free_context = comparison_free;
-    table->ties_by_name = true;
+    table->tie_name = table_first_text;
     table->tone = row_tone;
     join(table);
     return table;

@@ -202,7 +202,7 @@ struct table *ops_table(const struct query *query, struct error *err)
     struct table *table = table_new(&op_columns, ops->totals.row_count, 0);
     table->context = ops;
     table->free_context = ops_free;
-    table->ties_by_name = true;
+    table->tie_name = table_first_text;
     table->tone = row_tone;
     survey_rows(table);
     table->caption = ops_caption(table, NULL, 0, &table->arena);

@@ -36,31 +36,35 @@ static inline size_t bucket_of(const struct row_buckets *row, int64_t call_ns)
     return row->first + ((size_t)dropped_bits << BUCKET_BITS) + (distance >> dropped_bits);
 }
 
-static inline size_t *cell_of(const struct finder *finder, size_t part, const struct span_batch *batch, uint32_t k)
+/* Counts the calls of a batch or, once there are LENGTHS to fill, copies them. */
+static inline __attribute__((always_inline)) void
+take_calls(const struct finder *finder, const struct span_batch *batch, size_t *cells, int64_t *lengths)
 {
-    uint32_t row = totals_row_of(finder->totals, batch, k);
-    if (row >= finder->totals->summed_count || batch->call_ns[k] == NOT_A_CALL)
-        return NULL;
-    return &finder->cells[part][bucket_of(&finder->rows[row], batch->call_ns[k])];
+    const struct totals totals = *finder->totals;
+    const struct row_buckets *rows = finder->rows;
+    const int64_t *call_ns = batch->call_ns;
+    for (uint32_t k = 0, count = batch->count; k < count; k++) {
+        uint32_t row = totals_row_of(&totals, batch, k);
+        if (row >= totals.summed_count || call_ns[k] == NOT_A_CALL)
+            continue;
+        size_t *cell = &cells[bucket_of(&rows[row], call_ns[k])];
+        if (!lengths)
+            ++*cell;
+        else if (*cell != NOWHERE)
+            lengths[(*cell)++] = call_ns[k];
+    }
 }
 
 static void count_calls(void *context, const struct span_batch *batch, size_t part)
 {
-    for (uint32_t k = 0; k < batch->count; k++) {
-        size_t *count = cell_of(context, part, batch, k);
-        if (count)
-            ++*count;
-    }
+    const struct finder *finder = context;
+    take_calls(finder, batch, finder->cells[part], NULL);
 }
 
 static void copy_calls(void *context, const struct span_batch *batch, size_t part)
 {
     const struct finder *finder = context;
-    for (uint32_t k = 0; k < batch->count; k++) {
-        size_t *place = cell_of(finder, part, batch, k);
-        if (place && *place != NOWHERE)
-            finder->lengths[(*place)++] = batch->call_ns[k];
-    }
+    take_calls(finder, batch, finder->cells[part], finder->lengths);
 }
 
 static void make_buckets(struct finder *finder)

@@ -119,7 +119,7 @@ static void show_breakdown(struct breakdown *breakdown, const char *title, struc
         VEC_EACH(part, breakdown->parts)
             part->pct = percent(part->total_ns, all_ns);
         memcpy(table->rows, breakdown->parts.items, table->row_count * table->row_size);
-        table->ties_by_name = true;
+        table->tie_name = table_first_text;
         page_title(page, "%s", title);
         page_table(page, table, ROWS_SHOWN);
     }

@@ -184,24 +184,40 @@ static inline bool step_is_kept(const struct selection *selection, uint32_t step
     return !selection->steps_kept || (step != NO_ID && selection->steps_kept[step]);
 }
 
-static uint32_t row_of_call(const struct selection *selection, uint32_t l, uint32_t head, uint32_t label_row)
+/* ROWS come as the rows of the spans' labels. Each test has a loop of its own, since most scopes have none of them. */
+static void narrow_and_group(const struct selection *selection, struct span_ref first, uint32_t count, uint32_t *rows)
 {
-    const struct lane *lane = &selection->profile->lanes.items[l];
-    uint32_t step = lane_step(lane, head), call = selection->call_ns && lane->call ? lane->call[head] : NO_ID;
-    if (label_row == NO_ID || !step_is_kept(selection, step) ||
-        (call == NO_ID ? lane->dur[head] : selection->call_ns[call]) < selection->min_dur_ns)
-        return NO_ID;
-    if (selection->by == BY_SHAPE)
-        return lane->shape ? lane->shape[head] : 0;
-    if (selection->by == BY_STEP)
-        return step == NO_ID ? 0 : selection->step_rows[step];
-    return selection->lane_rows ? selection->lane_rows[l] : label_row;
+    const struct lane *lane = profile_lane(selection->profile, first);
+    for (uint32_t k = 0, i = first.index; selection->steps_kept && k < count; k++, i++)
+        rows[k] = step_is_kept(selection, lane_step(lane, i)) ? rows[k] : NO_ID;
+    for (uint32_t k = 0, i = first.index; selection->min_dur_ns && k < count; k++, i++) {
+        uint32_t call = selection->call_ns && lane->call ? lane->call[i] : NO_ID;
+        rows[k] = (call == NO_ID ? lane->dur[i] : selection->call_ns[call]) < selection->min_dur_ns ? NO_ID : rows[k];
+    }
+    if (selection->by == BY_SHAPE && lane->shape) {
+        for (uint32_t k = 0; k < count; k++)
+            rows[k] = rows[k] == NO_ID ? NO_ID : lane->shape[first.index + k];
+    } else if (selection->by == BY_STEP && lane->step) {
+        for (uint32_t k = 0, i = first.index; k < count; k++, i++)
+            rows[k] = rows[k] == NO_ID ? NO_ID : lane->step[i] == NO_ID ? 0 : selection->step_rows[lane->step[i]];
+    } else if (selection->by == BY_SHAPE || selection->by >= BY_LANE) {
+        uint32_t row = selection->lane_rows ? selection->lane_rows[first.lane] : 0;
+        for (uint32_t k = 0; k < count; k++)
+            rows[k] = rows[k] == NO_ID ? NO_ID : row;
+    }
+}
+
+static bool narrows_or_groups(const struct selection *selection)
+{
+    return selection->steps_kept || selection->min_dur_ns || selection->by == BY_SHAPE || selection->by >= BY_LANE;
 }
 
 uint32_t selection_group_of(const struct selection *selection, struct span_ref span)
 {
-    uint32_t label = profile_lane(selection->profile, span)->label[span.index];
-    return row_of_call(selection, span.lane, span.index, selection->label_rows[label]);
+    uint32_t row = selection->label_rows[profile_lane(selection->profile, span)->label[span.index]];
+    if (narrows_or_groups(selection))
+        narrow_and_group(selection, span, 1, &row);
+    return row;
 }
 
 const char *selection_row_name(const struct selection *selection, uint32_t row)
@@ -232,10 +248,11 @@ static bool next_in_range(const struct selection *selection, uint32_t l, struct 
         lane->flags || folds_calls ? memcpy(call_ns, lane->dur + first, count * sizeof *call_ns) : lane->dur + first;
     for (uint32_t k = 0; lane->flags && k < count; k++)
         call_ns[k] = lane->flags[first + k] & SPAN_FOLDED ? NOT_A_CALL : call_ns[k];
-    if (selection->steps_kept || selection->min_dur_ns || selection->by == BY_SHAPE || selection->by >= BY_LANE)
-        for (uint32_t k = 0; k < count; previous_row = batch->rows[k++])
-            batch->rows[k] =
-                batch->call_ns[k] == NOT_A_CALL ? previous_row : row_of_call(selection, l, first + k, batch->rows[k]);
+    if (narrows_or_groups(selection)) {
+        narrow_and_group(selection, (struct span_ref){ l, first }, count, batch->rows);
+        for (uint32_t k = 0; lane->flags && k < count; previous_row = batch->rows[k++])
+            batch->rows[k] = call_ns[k] == NOT_A_CALL ? previous_row : batch->rows[k];
+    }
     for (uint32_t k = 0; folds_calls && k < count; k++) {
         uint32_t call = lane->call[first + k];
         if (call == NO_ID || batch->rows[k] == NO_ID)

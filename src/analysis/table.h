@@ -48,10 +48,11 @@ struct table {
     void *rows;
     const char *caption; /* one line that sums the table up, or NULL */
     uint64_t dull;       /* a bit for each column that tells people nothing here */
-    bool ties_by_name;   /* else ties keep the order of the rows */
     bool keeps_order;    /* it is shown as it is, not by its default sort */
-    bool is_serial;      /* its columns share scratch space, so only one thread may read them */
+    bool is_serial;      /* its columns share scratch space, so only one thread may read their texts */
     enum tone (*tone)(const struct table *table, size_t row); /* may be NULL */
+    const char *(*tie_name)(const void *table,
+                            uint32_t row); /* breaks ties; if NULL, they keep the order of the rows */
     void *context;
     void (*free_context)(void *context);
     struct arena arena;
@@ -68,6 +69,7 @@ size_t columns_default_sort(const struct columns *columns); /* SIZE_MAX: the row
 bool column_sorts_upwards(const struct column *column);
 void table_set_dull(struct table *table, const char *key, bool dull);
 void table_dull_empty_columns(struct table *table);
+const char *table_first_text(const void *table, uint32_t row); /* the usual tie_name */
 /* Sorts ORDER: numbers descend, text ascends, and absent values come last even when reversed. */
 void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count);
 /* The order of all its rows, of which only the first WANTED need be right. Free with mem_free. */

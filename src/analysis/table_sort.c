@@ -46,15 +46,20 @@ static void rank_texts(const struct table *table, size_t column, bool upwards, u
     }
 }
 
-struct ordered_names {
-    struct text_column names;
+const char *table_first_text(const void *table, uint32_t row)
+{
+    return text_at(&(struct text_column){ table, 0 }, row);
+}
+
+struct ordered_rows {
+    const struct table *table;
     uint32_t *order;
 };
 
 static void sort_by_name(void *context, size_t first, size_t end)
 {
-    const struct ordered_names *rows = context;
-    sort_by_texts(rows->order + first, end - first, text_at, &rows->names);
+    const struct ordered_rows *rows = context;
+    sort_by_texts(rows->order + first, end - first, rows->table->tie_name, rows->table);
 }
 
 struct sorting {
@@ -82,11 +87,6 @@ static int64_t key_of(const struct sorting *by, uint32_t row)
     return number_key(table_get(by->table, row, by->column), by->about, by->upwards);
 }
 
-static size_t workers_for(const struct table *table)
-{
-    return table->is_serial ? 1 : MAX_WORKERS;
-}
-
 static void sort_front(const struct sorting *by, uint32_t *order, size_t count, size_t wanted)
 {
     int64_t *keys = NEW_UNCLEARED(int64_t, count);
@@ -96,9 +96,8 @@ static void sort_front(const struct sorting *by, uint32_t *order, size_t count, 
         for (size_t i = 0; i < count; i++)
             keys[i] = key_of(by, order[i]);
     sort_by_keys(keys, order, count);
-    if (by->table->ties_by_name)
-        each_tie(keys, count, MIN(wanted, count), workers_for(by->table), sort_by_name,
-                 &(struct ordered_names){ { by->table, 0 }, order });
+    if (by->table->tie_name)
+        each_tie(keys, count, MIN(wanted, count), sort_by_name, &(struct ordered_rows){ by->table, order });
     mem_free(keys);
 }
 
@@ -151,7 +150,7 @@ static void deal_rows(struct banding *banding)
 {
     size_t count = banding->by.table->row_count, next[BANDS] = { 0 };
     banding->band_of_row = NEW_UNCLEARED(uint8_t, count);
-    parallel_run(workers_for(banding->by.table), (count - 1) / ROWS_PER_TASK + 1, find_bands, banding);
+    parallel_for((count - 1) / ROWS_PER_TASK + 1, find_bands, banding);
     for (size_t row = 0; row < count; row++)
         next[banding->band_of_row[row]]++;
     for (size_t band = 0; band < BANDS; band++) {
@@ -182,6 +181,6 @@ uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse,
     }
     choose_bands(&banding);
     deal_rows(&banding);
-    parallel_run(workers_for(table), BANDS, sort_band, &banding);
+    parallel_for(BANDS, sort_band, &banding);
     return banding.order;
 }

@@ -64,16 +64,20 @@ struct builder {
     const struct selection *selection;
     VEC(struct tree_row) rows;
     VEC(int64_t) slowest_ns;
-    struct idmap children;
+    struct tuple_index children;
+    uint32_t latest;      /* the row found last */
     uint32_t **span_rows; /* by lane and span; filled as they are needed */
     VEC(uint32_t) climbed;
 };
 
-static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
+static inline bool is_child(const struct builder *builder, uint32_t row, uint32_t parent, uint32_t name)
 {
-    uint32_t *row = idmap_at(&builder->children, id_pair(parent, name));
-    if (*row != NO_ID)
-        return *row;
+    return row < builder->rows.count && builder->rows.items[row].parent == parent &&
+           builder->rows.items[row].name_id == name;
+}
+
+static uint32_t add_child(struct builder *builder, uint32_t parent, uint32_t name)
+{
     struct tree_row child = {
         .name = naming_text(builder->selection->naming, name), .parent = parent, .name_id = name, .slowest = NO_SPAN
     };
@@ -82,7 +86,21 @@ static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name
         child.depth = builder->rows.items[parent].depth + 1;
     }
     VEC_PUSH(builder->slowest_ns, -1);
-    return *row = (uint32_t)VEC_PUSH(builder->rows, child);
+    return (uint32_t)VEC_PUSH(builder->rows, child);
+}
+
+static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
+{
+    if (is_child(builder, builder->latest + 1, parent,
+                 name)) /* a step usually repeats the first, which made the rows */
+        return ++builder->latest;
+    for (uint32_t attempt = 0, key[2] = { parent, name };; attempt++) {
+        uint32_t *row = tuple_index_at(&builder->children, name, key, sizeof key, attempt);
+        if (*row == NO_ID)
+            *row = add_child(builder, parent, name);
+        if (is_child(builder, *row, parent, name))
+            return builder->latest = *row;
+    }
 }
 
 static uint32_t name_of(const struct builder *builder, const struct lane *lane, uint32_t i)
@@ -164,7 +182,7 @@ static void builder_free(struct builder *builder)
     VEC_FREE(builder->rows);
     VEC_FREE(builder->slowest_ns);
     VEC_FREE(builder->climbed);
-    idmap_free(&builder->children);
+    tuple_index_free(&builder->children);
 }
 
 /* Device time includes that of the rows below, so under a call of the same name it has been counted already. */
@@ -209,19 +227,27 @@ static void tree_free(void *context)
     mem_free(context);
 }
 
+static const char *name_at(const void *context, uint32_t row)
+{
+    return TABLE_ROW((const struct table *)context, struct tree_row, row)->name;
+}
+
 static struct table *make_table(struct builder *builder, bool inverted)
 {
-    struct table *table = table_new(&tree_columns, builder->rows.count, sizeof(struct tree_row));
+    struct table *table = table_new(&tree_columns, 0, sizeof(struct tree_row));
+    mem_free(table->rows);
+    table->rows = builder->rows.items;
+    table->row_count = builder->rows.count;
+    builder->rows.items = NULL;
     struct tree *tree = NEW(struct tree);
     table->context = tree;
     table->free_context = tree_free;
     table->is_serial = true;
+    table->tie_name = name_at;
     tree->sides = builder->selection->sides;
     bool has_device = profile_span_count(builder->selection->profile, SIDE_DEVICE) > 0;
     for (size_t i = 0; i < table->row_count; i++) {
         struct tree_row *row = TABLE_ROW(table, struct tree_row, i);
-        /* NOLINTNEXTLINE(*NullDereference): the table has as many rows */
-        *row = builder->rows.items[i];
         row->device_ns = has_device ? row->device_ns : ABSENT;
         tree->whole_ns += row->parent == NO_ID ? row->total_ns : 0;
     }
@@ -255,22 +281,19 @@ struct table *tree_table(const struct query *query, bool inverted, struct error 
     return table;
 }
 
-static const char *name_at(const void *context, uint32_t row)
-{
-    return TABLE_ROW((const struct table *)context, struct tree_row, row)->name;
-}
-
 uint32_t *tree_order(const struct table *table, size_t column, bool reverse)
 {
     size_t count = table->row_count;
     bool by_name = column == SIZE_MAX || columns[column].unit == UNIT_TEXT;
-    uint32_t *sorted = order_new(count), *first_child = ids_new(count + 1), *next_sibling = ids_new(count);
-    sort_by_texts(sorted, count, name_at, table);
-    if (!by_name)
-        table_sort(table, column, reverse, sorted, count);
+    uint32_t *sorted = by_name ? order_new(count) : table_top_rows(table, column, reverse, count);
+    if (by_name)
+        sort_by_texts(sorted, count, name_at, table);
+    uint32_t *first_child = ids_new(count + 1), *next_sibling = ids_new(count),
+             *parents = NEW_UNCLEARED(uint32_t, count);
+    for (size_t row = 0; row < count; row++) /* in sorted order, the rows themselves would be slow to reach */
+        parents[row] = TABLE_ROW(table, struct tree_row, row)->parent;
     for (size_t i = 0; i < count; i++) {
-        uint32_t row = sorted[by_name && reverse ? i : count - 1 - i],
-                 parent = TABLE_ROW(table, struct tree_row, row)->parent;
+        uint32_t row = sorted[by_name && reverse ? i : count - 1 - i], parent = parents[row];
         uint32_t *first = &first_child[parent == NO_ID ? count : parent];
         next_sibling[row] = *first;
         *first = row;
@@ -278,10 +301,11 @@ uint32_t *tree_order(const struct table *table, size_t column, bool reverse)
     for (uint32_t row = first_child[count], placed = 0; row != NO_ID;) {
         sorted[placed++] = row;
         uint32_t next = first_child[row];
-        for (; next == NO_ID && row != NO_ID; row = TABLE_ROW(table, struct tree_row, row)->parent)
+        for (; next == NO_ID && row != NO_ID; row = parents[row])
             next = next_sibling[row];
         row = next;
     }
+    mem_free(parents);
     mem_free(first_child);
     mem_free(next_sibling);
     return sorted;

@@ -1,6 +1,5 @@
 #include "analysis/value.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,7 +52,7 @@ const char *value_format(struct value value, struct short_text *room)
     if (value.type == VALUE_REAL)
         *room = format_quantity(value.real, value.unit);
     else if (value.unit == UNIT_ID)
-        snprintf(room->text, sizeof room->text, "%" PRId64, value.integer);
+        *room = format_digits(value.integer);
     else if (value.unit == UNIT_COUNT || value.unit == UNIT_NUMBER)
         *room = format_count(value.integer);
     else

@@ -94,28 +94,28 @@ static void insertion_sort(int64_t *keys, uint32_t *order, size_t count)
     }
 }
 
-static size_t radix_digit(int64_t key, int64_t lowest, int shift)
-{
-    return ((uint64_t)key - (uint64_t)lowest) >> shift & (RADIX - 1);
-}
-
-static void radix_sort(int64_t *keys, uint32_t *order, size_t count, int64_t lowest, int64_t highest)
+static void radix_sort(int64_t *keys, uint32_t *order, size_t count, int64_t lowest)
 {
     int64_t *key_arrays[2] = { keys, NEW_UNCLEARED(int64_t, count) };
     uint32_t *order_arrays[2] = { order, NEW_UNCLEARED(uint32_t, count) };
-    int from = 0;
-    for (int shift = 0; shift < 64 && ((uint64_t)highest - (uint64_t)lowest) >> shift; shift += RADIX_BITS) {
-        size_t next[RADIX + 1] = { 0 };
+    int from = 0, bits = count < (size_t)4 * RADIX ? 8 : RADIX_BITS;
+    size_t mask = ((size_t)1 << bits) - 1, next[RADIX + 1];
+    uint64_t varying = 0;
+    for (size_t i = 0; i < count; i++)
+        varying |= (uint64_t)keys[i] - (uint64_t)lowest;
+    for (int shift = 0; shift < 64 && varying >> shift; shift += bits, from = !from) {
+        shift += __builtin_ctzll(varying >> shift);
+        const int64_t *source = key_arrays[from];
+        memset(next, 0, (mask + 2) * sizeof *next);
         for (size_t i = 0; i < count; i++)
-            next[radix_digit(key_arrays[from][i], lowest, shift) + 1]++;
-        for (size_t digit = 1; digit < RADIX; digit++)
+            next[(((uint64_t)source[i] - (uint64_t)lowest) >> shift & mask) + 1]++;
+        for (size_t digit = 1; digit <= mask; digit++)
             next[digit] += next[digit - 1];
         for (size_t i = 0; i < count; i++) {
-            size_t to = next[radix_digit(key_arrays[from][i], lowest, shift)]++;
-            key_arrays[!from][to] = key_arrays[from][i];
+            size_t to = next[((uint64_t)source[i] - (uint64_t)lowest) >> shift & mask]++;
+            key_arrays[!from][to] = source[i];
             order_arrays[!from][to] = order_arrays[from][i];
         }
-        from = !from;
     }
     if (from) {
         memcpy(keys, key_arrays[1], count * sizeof *keys);
@@ -137,7 +137,7 @@ void sort_by_keys(int64_t *keys, uint32_t *order, size_t count)
     if (!sorted && count <= FEW_ITEMS)
         insertion_sort(keys, order, count);
     else if (!sorted)
-        radix_sort(keys, order, count, lowest, highest);
+        radix_sort(keys, order, count, lowest);
 }
 
 enum { PLACES_PER_TASK = 16384 };
@@ -165,9 +165,9 @@ static void visit_ties(void *context, size_t task, size_t worker)
     }
 }
 
-void each_tie(const int64_t *keys, size_t count, size_t wanted, size_t workers, tie_body *body, void *context)
+void each_tie(const int64_t *keys, size_t count, size_t wanted, tie_body *body, void *context)
 {
-    parallel_run(workers, (wanted + PLACES_PER_TASK - 1) / PLACES_PER_TASK, visit_ties,
+    parallel_for((wanted + PLACES_PER_TASK - 1) / PLACES_PER_TASK, visit_ties,
                  &(struct ties){ keys, count, wanted, body, context });
 }
 
@@ -186,7 +186,9 @@ static bool text_before(const void *context, uint32_t a, uint32_t b)
 static void sort_from_byte(struct text_sorter sorter, uint32_t *places, int64_t *keys, size_t count)
 {
     enum { DEEPEST_BYTE = 256 };
-    if (count <= FEW_ITEMS || sorter.skipped >= DEEPEST_BYTE) {
+    if (count < 2)
+        return;
+    if (count == 2 || sorter.skipped >= DEEPEST_BYTE) {
         sort_order(places, count, text_before, &sorter);
         return;
     }

@@ -13,9 +13,9 @@ void sort_order(uint32_t *order, size_t count, sort_before *before, const void *
 /* Sorts KEYS ascending and moves ORDER with them. */
 void sort_by_keys(int64_t *keys, uint32_t *order, size_t count);
 
-/* Calls BODY, on up to WORKERS threads, for each run of two or more equal KEYS that starts before place WANTED. */
+/* Calls BODY, in parallel, for each run of two or more equal KEYS that starts before place WANTED. */
 typedef void tie_body(void *context, size_t first, size_t end);
-void each_tie(const int64_t *keys, size_t count, size_t wanted, size_t workers, tie_body *body, void *context);
+void each_tie(const int64_t *keys, size_t count, size_t wanted, tie_body *body, void *context);
 /* Sorts ORDER by the bytes of each item's text. */
 void sort_by_texts(uint32_t *order, size_t count, const char *(*text_of)(const void *context, uint32_t item),
                    const void *context);

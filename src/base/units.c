@@ -84,6 +84,11 @@ static struct short_text format_scaled(double value, const struct scale *scales,
     return format_fixed(llround(scaled * powers[decimals]), decimals, false, scales[unit].suffix);
 }
 
+struct short_text format_digits(int64_t number)
+{
+    return format_fixed(number, 0, false, NULL);
+}
+
 struct short_text format_tenths(double number)
 {
     /* The wider type holds the product exactly, so this rounds as printf does. */

@@ -16,11 +16,12 @@ struct short_text {
 
 struct short_text format_ns(double ns); /* 1.23 ms */
 struct short_text format_time(int64_t ns,
-                              int64_t step_ns); /* a point in time, with digits enough to tell steps apart */
-struct short_text format_bytes(double bytes);   /* 3.00 GiB */
-struct short_text format_count(int64_t count);  /* 12,345 */
-struct short_text format_tenths(double number); /* 12.3 */
-struct short_text format_real(double value);    /* 4 significant digits, or a whole number in full */
+                              int64_t step_ns);  /* a point in time, with digits enough to tell steps apart */
+struct short_text format_bytes(double bytes);    /* 3.00 GiB */
+struct short_text format_count(int64_t count);   /* 12,345 */
+struct short_text format_digits(int64_t number); /* 1234 */
+struct short_text format_tenths(double number);  /* 12.3 */
+struct short_text format_real(double value);     /* 4 significant digits, or a whole number in full */
 /* "1 step", "6 steps". */
 struct short_text format_plural(int64_t count, const char *noun);
 

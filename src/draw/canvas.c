@@ -4,6 +4,8 @@
 #include "base/minmax.h"
 #include "draw/glyphs.h"
 
+#include <limits.h>
+
 static int colour_count;
 
 int draw_set_colours(int count)
@@ -218,6 +220,19 @@ static void write_style(unsigned style, struct buffer *out)
     buffer_printf(out, colour < 0 ? "m" : colour < 8 ? ";3%dm" : ";38;5;%dm", colour);
 }
 
+/* ASCII cells in STYLE, or in any style for UINT_MAX. Returns how many there were. */
+static int write_plain_run(const struct cell *cells, int most, unsigned style, struct buffer *out)
+{
+    char *bytes = buffer_reserve(out, (size_t)most);
+    int count = 0;
+    for (; count < most && cells[count].character - 1 < 0x7F && !cells[count].accent &&
+           (style == UINT_MAX || cells[count].style == style);
+         count++)
+        bytes[count] = (char)cells[count].character;
+    out->length += (size_t)count;
+    return count;
+}
+
 void canvas_write_row(struct canvas canvas, int y, struct buffer *out)
 {
     const struct cell *row = canvas_cell(canvas, 0, y);
@@ -227,6 +242,7 @@ void canvas_write_row(struct canvas canvas, int y, struct buffer *out)
     while (end && row[end - 1].character == ' ' && !(colour && row[end - 1].style & STYLE_REVERSE))
         end--;
     for (int x = 0; x < end; x++) {
+        x += write_plain_run(row + x, end - x - 1, colour ? style : UINT_MAX, out);
         if (colour && row[x].style != style)
             write_style(style = row[x].style, out);
         if (row[x].character >= 0x80)

@@ -2,8 +2,9 @@
 #include "draw/table.h"
 
 #include "base/minmax.h"
+#include "base/parallel.h"
 
-enum { GAP = 2, NARROWEST_TEXT = 14, NARROWEST_NAME = 24, LONGEST_LEADING_TEXT = 64 };
+enum { GAP = 2, NARROWEST_TEXT = 14, NARROWEST_NAME = 24, LONGEST_LEADING_TEXT = 64, ROWS_PER_TASK = 16384 };
 
 struct planner {
     const struct table_view *view;
@@ -19,6 +20,39 @@ static const struct column *column_at(const struct planner *planner, size_t colu
     return &planner->view->table->columns->list[column];
 }
 
+/* Of the usual values in a unit that scales, such as "1.23 ms"; else 0. */
+static int scaled_width(enum unit unit)
+{
+    return unit == UNIT_NS ? 7 : unit == UNIT_BYTES ? 8 : 0;
+}
+
+struct measuring {
+    const struct planner *planner;
+    size_t column;
+    int widest[MAX_WORKERS];
+};
+
+static void measure_rows(void *context, size_t task, size_t worker)
+{
+    struct measuring *measuring = context;
+    const struct planner *planner = measuring->planner;
+    const struct table_view *view = planner->view;
+    bool is_whole = planner->end - planner->first == view->table->row_count; /* then their own order is far quicker */
+    bool is_scaled = scaled_width(column_at(planner, measuring->column)->unit) > 0;
+    size_t first = planner->first + task * ROWS_PER_TASK;
+    int widest = measuring->widest[worker];
+    for (size_t place = first; place < MIN(first + ROWS_PER_TASK, planner->end); place++) {
+        struct short_text room;
+        struct value value = table_get(view->table, is_whole ? place : view_row(view, place), measuring->column);
+        double size = value.type == VALUE_INTEGER ? (double)value.integer : value.type == VALUE_REAL ? value.real : -1;
+        if (!is_scaled || size < 0 || size > 1e9) {
+            int width = text_width(value_format(value, &room));
+            widest = MAX(widest, width);
+        }
+    }
+    measuring->widest[worker] = widest;
+}
+
 static int natural_width(struct planner *planner, size_t column)
 {
     const struct column *about = column_at(planner, column);
@@ -26,18 +60,12 @@ static int natural_width(struct planner *planner, size_t column)
         return planner->natural[column];
     if (unit_is_picture(about->unit))
         return planner->natural[column] = about->unit == UNIT_CHART ? 48 : about->unit == UNIT_BAR ? 14 : 17;
-    int widest = MAX(text_width(about->title) + (column == planner->view->sort), 1);
-    bool is_scaled = about->unit == UNIT_NS || about->unit == UNIT_BYTES; /* so as wide as "1.23 ms" at most */
-    widest = is_scaled ? MAX(widest, about->unit == UNIT_NS ? 7 : 8) : widest;
-    /* Rows are far quicker to read in their own order. */
-    bool is_whole = planner->end - planner->first == planner->view->table->row_count;
-    for (size_t place = planner->first; place < planner->end; place++) {
-        struct short_text room;
-        struct value value = table_get(planner->view->table, is_whole ? place : view_row(planner->view, place), column);
-        double size = value.type == VALUE_INTEGER ? (double)value.integer : value.type == VALUE_REAL ? value.real : -1;
-        if (!is_scaled || size < 0 || size > 1e9)
-            widest = MAX(widest, text_width(value_format(value, &room)));
-    }
+    int widest = MAX(text_width(about->title) + (column == planner->view->sort), MAX(scaled_width(about->unit), 1));
+    struct measuring measuring = { .planner = planner, .column = column };
+    size_t tasks = (planner->end - MIN(planner->first, planner->end) + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
+    parallel_run(planner->view->table->is_serial ? 1 : MAX_WORKERS, tasks, measure_rows, &measuring);
+    for (size_t i = 0; i < MAX_WORKERS; i++)
+        widest = MAX(widest, measuring.widest[i]);
     return planner->natural[column] = widest;
 }
 

@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 /* Each of these returns where its token ends, or NULL. */
-static const char *pass_string(const char *at)
+static inline const char *pass_string(const char *at)
 {
     for (at++;;) {
         uint32_t special = BYTE_MASK(at, (c == '"') | (c == '\\') | (WRAPPED(c - ' ') > 0x7F - ' '));
@@ -37,7 +37,7 @@ static const char *pass_digits(const char *at)
     return at;
 }
 
-static const char *pass_scalar(const char *at)
+static inline const char *pass_scalar(const char *at)
 {
     if (*at == '"')
         return pass_string(at);
@@ -52,50 +52,61 @@ static const char *pass_scalar(const char *at)
     return at;
 }
 
-static const char *copy_scalar(const char *at, struct buffer *out)
+/* The output is never longer than the text, and both are padded, so a short token is copied at a fixed size. */
+static inline const char *copy_scalar(const char *at, const char *limit, char **out)
 {
     const char *end = pass_scalar(at);
-    if (end)
-        buffer_add(out, at, (size_t)(end - at));
-    return end ? json_skip_space(end) : NULL;
+    if (!end || end > limit)
+        return NULL;
+    if (end - at <= MASK_BYTES)
+        memcpy(*out, at, MASK_BYTES);
+    else
+        memcpy(*out, at, (size_t)(end - at));
+    *out += end - at;
+    return json_skip_space(end);
 }
 
-static const char *copy_mark(const char *at, struct buffer *out)
+static inline const char *copy_mark(const char *at, char **out)
 {
-    buffer_add_char(out, *at);
+    *(*out)++ = *at;
     return json_skip_space(at + 1);
 }
 
-static const char *copy_value(const char *at, int depth, struct buffer *out)
+/* Returns where the copy ends, or NULL. */
+static char *copy_value(const char *at, const char *limit, char *out)
 {
-    if (*at != '{' && *at != '[')
-        return copy_scalar(at, out);
-    char closer = (char)(*at + 2);
-    if (depth == JSON_NESTING_LIMIT)
-        return NULL;
-    at = copy_mark(at, out);
-    for (bool more = *at != closer; more;) {
-        if (closer == '}') {
-            at = *at == '"' ? copy_scalar(at, out) : NULL;
+    char closers[JSON_NESTING_LIMIT];
+    for (size_t depth = 0; at && at < limit;) {
+        if (depth && closers[depth - 1] == '}') {
+            at = *at == '"' ? copy_scalar(at, limit, &out) : NULL;
             if (!at || *at != ':')
                 return NULL;
-            at = copy_mark(at, out);
+            at = copy_mark(at, &out);
         }
-        at = copy_value(at, depth + 1, out);
-        if (!at || (*at != ',' && *at != closer))
+        if (*at != '{' && *at != '[') {
+            at = copy_scalar(at, limit, &out);
+        } else if (depth == JSON_NESTING_LIMIT) {
             return NULL;
-        more = *at == ',';
-        at = more ? copy_mark(at, out) : at;
+        } else {
+            closers[depth++] = (char)(*at + 2);
+            at = copy_mark(at, &out);
+            if (*at != closers[depth - 1])
+                continue;
+        }
+        for (; at && at < limit && depth && *at == closers[depth - 1]; depth--)
+            at = copy_mark(at, &out);
+        if (!depth)
+            return at == json_skip_space(limit) ? out : NULL;
+        at = at && *at == ',' ? copy_mark(at, &out) : NULL;
     }
-    return copy_mark(at, out);
+    return NULL;
 }
 
 bool json_copy_if_valid(struct slice text, struct buffer *out)
 {
-    size_t before = out->length;
-    const char *end = copy_value(text.bytes, 0, out);
-    if (end && end == json_skip_space(text.bytes + text.length))
-        return true;
-    out->length = before;
-    return false;
+    char *end =
+        copy_value(text.bytes, text.bytes + text.length, buffer_reserve(out, text.length + (size_t)2 * MASK_BYTES));
+    if (end)
+        out->length = (size_t)(end - out->bytes);
+    return end != NULL;
 }

@@ -22,7 +22,7 @@ struct json_stop {
 
 static inline bool json_is_space(char c)
 {
-    return c == ' ' || c == '\n' || c == '\t' || c == '\r';
+    return (unsigned char)c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r');
 }
 
 static inline const char *json_skip_space(const char *text)

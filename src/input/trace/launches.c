@@ -77,7 +77,7 @@ static void sort_launches(struct linker *linker)
         struct span_ref span = linker->launches.items[linker->order[i]].span;
         linker->starts[i] = profile_lane(linker->profile, span)->start[span.index];
     }
-    each_tie(linker->keys, count, count, MAX_WORKERS, sort_equal_keys, linker);
+    each_tie(linker->keys, count, count, sort_equal_keys, linker);
 }
 
 static bool comes_by(const struct linker *linker, size_t place, int64_t key, int64_t start_ns)
