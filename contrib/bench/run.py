@@ -67,9 +67,13 @@ class Bench:
     def peer_on(self, path: Path) -> str:
         return shlex.join([str(self.peer), str(path)])
 
-    def best(self, *commands: str) -> list[Cost]:
-        """The commands take turns, so that each sees the same machine."""
-        rounds = [[run_once(command) for command in commands] for _ in range(self.runs)]
+    def best(self, *commands: str, fresh: Path | None = None) -> list[Cost]:
+        """The commands take turns, so that each sees the same machine. FRESH is removed before each round."""
+        rounds = []
+        for _ in range(self.runs):
+            if fresh:
+                fresh.unlink(missing_ok=True)
+            rounds.append([run_once(command) for command in commands])
         return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
 
     def bytes_each(self, cost: Cost, path: Path, allowance: int = 48 * MB) -> float:
@@ -88,8 +92,7 @@ class Bench:
             path = self.inputs.trace(seed, self.size)
             healthy = self.inputs.trace("cpu", self.size) if seed == "damaged" else path
             commands = [self.command("ops", path), self.peer_on(healthy)]
-            if seed in ("cpu", "gpu"):
-                commands.append(self.command("ops", self.inputs.gzipped(path)))
+            commands.append(self.command("ops", self.inputs.gzipped(path)))
             ours, peer, *packed = self.best(*commands)
             self.show_load(seed, path, ours, peer)
             for cost in packed:
@@ -112,20 +115,18 @@ class Bench:
             for name, cost in zip(commands, costs, strict=True):
                 share = cost.seconds / ops.seconds / (2 if name.startswith("compare") else 1)
                 show(f"{seed}: {name}", cost, f"{share:.2f}x ops", share <= 2)
-            for view, ending in (("calls", "txt"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")):
+            for view, ending in (("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")):
                 self.show_long_output(f"{seed}: {view} to .{ending}", view, path, self.inputs.folder / f"saved.{ending}")
             (cost,) = self.best(self.command("ops", self.inputs.folder / "saved.arrow"))
             show(f"{seed}: ops on that Arrow", cost, f"{cost.seconds / ops.seconds:.2f}x ops")
 
     def show_long_output(self, what: str, view: str, path: Path, output: Path) -> None:
-        """Writing is measured by a plain write of as many bytes to the same disk."""
-        command, plain = self.command(f"{view} -o", output, path), output.with_name("plain")
-        run_once(command)
-        writing = ["dd", "status=none", "if=/dev/zero", f"of={plain}", "bs=1M", f"count={output.stat().st_size >> 20}"]
-        ops, cost, write = self.best(self.command("ops", path), command, shlex.join(writing))
-        plain.unlink()
-        share = (cost.seconds - write.seconds) / ops.seconds
-        show(what, cost, f"{share:.2f}x ops, plus {write.seconds * 1000:.0f} ms to write", share <= 2)
+        """The target is for the time until rows flow, which is that of a run cut off after its first megabyte."""
+        cut_off = self.command(f"{view} --format {output.suffix[1:]}", path) + " | head -c 1000000"
+        commands = self.command("ops", path), shlex.join(["sh", "-c", cut_off]), self.command(f"{view} -o", output, path)
+        ops, first, whole = self.best(*commands, fresh=output)
+        share, size = first.seconds / ops.seconds, output.stat().st_size // MB
+        show(what, whole, f"{share:.2f}x ops, and {whole.seconds / ops.seconds:.2f}x with writing {size} MB", share <= 2)
 
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""
@@ -197,7 +198,7 @@ class Bench:
         show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
         show_times("  the percentiles alone", [answer.seconds - answer.table_seconds for answer in answers], 250)
         keys("open details", "\rq" * 5, 100)
-        answers = keys("change rules, with percentiles", "\t" * 8, 350, before="r", after="\x15\rz")
+        answers = keys("change rules, with percentiles", "abcdefgh", 350, before="r^=>", after="\x15\rz")
         show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
         keys("zoom and pan", ("w" * 20 + "adad" + "s" * 20) * 3, 16, before="2")
         keys("next span and match", "..,npn" * 17, 16)

@@ -23,7 +23,7 @@ static struct call call_at(const struct table *table, size_t row)
     return (struct call){ selection, profile_lane(selection->profile, span), span.lane, span.index };
 }
 
-static struct named_label label_of(struct call call)
+static inline __attribute__((always_inline)) struct named_label label_of(struct call call)
 {
     return naming_label(call.selection->naming, call.lane->label[call.i]);
 }

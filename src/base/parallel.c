@@ -45,14 +45,18 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     return started;
 }
 
-static void *take_indexes(void *argument)
+static void take_indexes(struct loop *loop, size_t index, size_t worker)
 {
-    struct loop *loop = argument;
-    size_t worker = atomic_fetch_add(&loop->next_worker, 1);
     inside_loop = true;
-    for (size_t index; (index = atomic_fetch_add(&loop->next_index, 1)) < loop->count;)
+    for (; index < loop->count; index = atomic_fetch_add(&loop->next_index, 1))
         loop->body(loop->context, index, worker);
     inside_loop = false;
+}
+
+static void *help(void *argument)
+{
+    struct loop *loop = argument;
+    take_indexes(loop, atomic_fetch_add(&loop->next_index, 1), atomic_fetch_add(&loop->next_worker, 1));
     return NULL;
 }
 
@@ -65,12 +69,12 @@ void parallel_run(size_t workers, size_t count, parallel_body *body, void *conte
             body(context, index, 0);
         return;
     }
-    struct loop loop = { .body = body, .context = context, .count = count };
+    struct loop loop = { .body = body, .context = context, .count = count, .next_index = 1, .next_worker = 1 };
     pthread_t threads[MAX_WORKERS];
     size_t started = 0;
-    while (started + 1 < workers && thread_start(&threads[started], take_indexes, &loop))
+    while (started + 1 < workers && thread_start(&threads[started], help, &loop))
         started++;
-    take_indexes(&loop);
+    take_indexes(&loop, 0, 0);
     while (started)
         pthread_join(threads[--started], NULL);
 }

@@ -12,7 +12,7 @@ void parallel_set_workers(size_t count); /* 0: one for each usable core. Not whi
 size_t parallel_workers(void);
 
 /* Calls BODY once for each index below COUNT, handing them out in order, and returns when all are done.
- * WORKER is below WORKERS and is never shared by two calls that run at once. */
+ * The calling thread takes index 0. WORKER is below WORKERS and is never shared by two calls that run at once. */
 typedef void parallel_body(void *context, size_t index, size_t worker);
 void parallel_run(size_t workers, size_t count, parallel_body *body, void *context);
 
