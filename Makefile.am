@@ -43,7 +43,7 @@ update-reference: contrib/reference/reference
 	$< fish >$(srcdir)/$(dist_fish_DATA)
 
 # Tests
-unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/timeline tests/unit/keys
+unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline tests/unit/keys
 check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
 TESTS = tests/cli/run.py
 TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
@@ -61,11 +61,13 @@ tests_unit_scanner_SOURCES = tests/unit/scanner.c $(support)
 tests_unit_scanner_LDADD = $(LDADD_UNIT)
 # The same test, linked first with plain C builds of every file that has vector code.
 tests_unit_scanner_plain_SOURCES = $(tests_unit_scanner_SOURCES) src/input/json/scanner.c src/input/json/tokens.c \
-	src/input/json/repair.c src/input/json/values.c src/input/json/strict.c src/input/trace/batch.c
+	src/input/json/repair.c src/input/json/values.c src/input/json/strict.c src/input/trace/spellings.c
 tests_unit_scanner_plain_CPPFLAGS = $(AM_CPPFLAGS) -DNO_VECTOR_CODE
 tests_unit_scanner_plain_LDADD = $(LDADD_UNIT)
 tests_unit_store_SOURCES = tests/unit/store.c $(support)
 tests_unit_store_LDADD = $(LDADD_UNIT)
+tests_unit_tables_SOURCES = tests/unit/tables.c $(support)
+tests_unit_tables_LDADD = $(LDADD_UNIT)
 tests_unit_timeline_SOURCES = tests/unit/timeline.c $(support)
 tests_unit_timeline_LDADD = $(LDADD_UNIT)
 tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
@@ -184,6 +186,7 @@ libproftop_a_SOURCES = \
 	src/input/bytes/stream.c src/input/bytes/stream.h \
 	src/input/bytes/utf16.c \
 	src/input/bytes/zstd.c \
+	src/input/copies.c src/input/copies.h \
 	src/input/dialect/clang.c \
 	src/input/dialect/dialect.c src/input/dialect/dialect.h \
 	src/input/dialect/horovod.c \

@@ -116,17 +116,25 @@ class Bench:
                 share = cost.seconds / ops.seconds / (2 if name.startswith("compare") else 1)
                 show(f"{seed}: {name}", cost, f"{share:.2f}x ops", share <= 2)
             for view, ending in (("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")):
-                self.show_long_output(f"{seed}: {view} to .{ending}", view, path, self.inputs.folder / f"saved.{ending}")
+                self.show_long_output(
+                    f"{seed}: {view} to .{ending}", view, path, self.inputs.folder / f"saved.{ending}"
+                )
             (cost,) = self.best(self.command("ops", self.inputs.folder / "saved.arrow"))
             show(f"{seed}: ops on that Arrow", cost, f"{cost.seconds / ops.seconds:.2f}x ops")
 
     def show_long_output(self, what: str, view: str, path: Path, output: Path) -> None:
         """The target is for the time until rows flow, which is that of a run cut off after its first megabyte."""
         cut_off = self.command(f"{view} --format {output.suffix[1:]}", path) + " | head -c 1000000"
-        commands = self.command("ops", path), shlex.join(["sh", "-c", cut_off]), self.command(f"{view} -o", output, path)
+        commands = (
+            self.command("ops", path),
+            shlex.join(["sh", "-c", cut_off]),
+            self.command(f"{view} -o", output, path),
+        )
         ops, first, whole = self.best(*commands, fresh=output)
         share, size = first.seconds / ops.seconds, output.stat().st_size // MB
-        show(what, whole, f"{share:.2f}x ops, and {whole.seconds / ops.seconds:.2f}x with writing {size} MB", share <= 2)
+        show(
+            what, whole, f"{share:.2f}x ops, and {whole.seconds / ops.seconds:.2f}x with writing {size} MB", share <= 2
+        )
 
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""

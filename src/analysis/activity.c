@@ -60,15 +60,15 @@ int64_t *measure_labels(const struct lane_set *lanes, const uint8_t *labels, con
     return coverage.covered_ns;
 }
 
-/* Walls of many ranks can add up past the limit that holds for durations; they then stop at it. */
-void activity_add(struct activity *sum, const struct activity *more)
+/* Only a forged export, with recordings that overlap on one rank, can reach the limit. */
+void activity_add(struct activity *sum, const struct activity *more, int64_t divisor)
 {
-    sum->wall_ns = saturating_sum(sum->wall_ns, more->wall_ns);
-    sum->compute_ns = saturating_sum(sum->compute_ns, more->compute_ns);
-    sum->exposed_comm_ns = saturating_sum(sum->exposed_comm_ns, more->exposed_comm_ns);
-    sum->exposed_copy_ns = saturating_sum(sum->exposed_copy_ns, more->exposed_copy_ns);
-    sum->idle_ns = saturating_sum(sum->idle_ns, more->idle_ns);
-    sum->comm_ns = saturating_sum(sum->comm_ns, more->comm_ns);
+    sum->wall_ns = saturating_sum(sum->wall_ns, more->wall_ns / divisor);
+    sum->compute_ns = saturating_sum(sum->compute_ns, more->compute_ns / divisor);
+    sum->exposed_comm_ns = saturating_sum(sum->exposed_comm_ns, more->exposed_comm_ns / divisor);
+    sum->exposed_copy_ns = saturating_sum(sum->exposed_copy_ns, more->exposed_copy_ns / divisor);
+    sum->idle_ns = saturating_sum(sum->idle_ns, more->idle_ns / divisor);
+    sum->comm_ns = saturating_sum(sum->comm_ns, more->comm_ns / divisor);
 }
 
 struct chart *activity_chart(struct arena *arena, const struct activity *activity, int64_t scale_ns)

@@ -19,6 +19,6 @@ void measure_activity(const struct selection *selection, const struct lane_set *
 /* The time in each window under spans whose label is marked in LABELS. Free with mem_free. */
 int64_t *measure_labels(const struct lane_set *lanes, const uint8_t *labels, const struct window *windows,
                         size_t count);
-void activity_add(struct activity *sum, const struct activity *more);
+void activity_add(struct activity *sum, const struct activity *more, int64_t divisor);
 /* A bar that is SCALE_NS long when full. */
 struct chart *activity_chart(struct arena *arena, const struct activity *activity, int64_t scale_ns);

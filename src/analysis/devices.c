@@ -55,7 +55,7 @@ struct table *devices_table(const struct job *job, const struct profile *profile
                 *row = (struct device_row){ .rank = rank, .name = arena_text(&table->arena, slice_of(device->name)) };
                 table->row_count++;
             }
-            activity_add(&row->activity, &device->activity);
+            activity_add(&row->activity, &device->activity, 1);
         }
     }
     for (size_t i = 0; i < table->row_count; i++) {

@@ -70,9 +70,11 @@ static void describe_devices(const struct job *job, const struct profile *profil
 {
     struct table *devices = page_own(page, devices_table(job, profile, scope));
     struct activity all = { 0 };
+    /* Only shares of the sum are shown, so it can be scaled down to fit. */
+    int64_t scale = 1 + (int64_t)((double)profile->end_ns * (double)devices->row_count / (double)TIME_LIMIT_NS);
     for (size_t i = 0; i < devices->row_count; i++) {
         const struct device_row *row = TABLE_ROW(devices, struct device_row, i);
-        activity_add(&all, &row->activity);
+        activity_add(&all, &row->activity, scale);
         if (devices->row_count > MOST_DEVICE_LINES)
             continue;
         bool with_rank = row->rank != ABSENT && profile_rank_count(profile) > 1;

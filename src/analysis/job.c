@@ -94,7 +94,7 @@ static void add_device(struct summariser *s, uint32_t name)
     struct device_summary device = { .name = arena_text(&s->summary.strings.arena,
                                                         strings_slice(&s->query->profile->strings, name)) };
     for (size_t i = 0; i < count; i++)
-        activity_add(&device.activity, &parts[i]);
+        activity_add(&device.activity, &parts[i], 1);
     VEC_PUSH(s->summary.devices, device);
     mem_free(parts);
     VEC_FREE(lanes.lanes);

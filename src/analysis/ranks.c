@@ -175,8 +175,22 @@ static void describe_waiting(struct table *table, int64_t matched, int64_t unmat
     page_chart(page, heat);
 }
 
-void ranks_describe(const struct job *job, const struct profile *profile, const struct scope *scope, struct page *page,
-                    int64_t *unmatched)
+/* Each device may be idle for the whole of a profile, so these are not bounded by the limit on durations. */
+static bool check_sums(const struct table *table, struct error *err)
+{
+    int64_t all_waiting_ns = 0;
+    for (size_t i = 0; i < table->row_count; i++) {
+        const struct rank_row *row = TABLE_ROW(table, struct rank_row, i);
+        add_figure(&all_waiting_ns, row->caused_ns);
+        if (MAX(MAX(row->compute_ns, row->comm_ns), MAX(row->idle_ns, all_waiting_ns)) == INT64_MAX)
+            return error_set(err, ERROR_FORMAT,
+                             "times over devices or ranks add up to more than the limit of 292 years");
+    }
+    return true;
+}
+
+bool ranks_describe(const struct job *job, const struct profile *profile, const struct scope *scope, struct page *page,
+                    int64_t *unmatched, struct error *err)
 {
     struct table *table = table_new(&rank_columns, profile->recordings.count, sizeof(struct rank_row));
     struct matching m = { .job = job, .profile = profile, .table = table, .rows = ids_new(profile->recordings.count) };
@@ -189,6 +203,7 @@ void ranks_describe(const struct job *job, const struct profile *profile, const 
     *unmatched = 0;
     VEC_EACH(meeting, m.meetings)
         *(is_matched(&m, meeting) ? &matched : unmatched) += meeting->in_scope;
+    bool ok = check_sums(table, err);
     describe_waiting(table, matched, *unmatched, page);
     size_t kept = 0;
     for (size_t i = 0; i < table->row_count; i++)
@@ -202,4 +217,5 @@ void ranks_describe(const struct job *job, const struct profile *profile, const 
     strings_free(&m.keys);
     idmap_free(&m.meeting_index);
     VEC_FREE(m.meetings);
+    return ok;
 }

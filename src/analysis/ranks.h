@@ -10,6 +10,7 @@ struct rank_row {
 
 extern const struct columns rank_columns;
 
-/* PROFILE need only have its recordings. *UNMATCHED gets the number of collectives in scope that have no figure. */
-void ranks_describe(const struct job *job, const struct profile *profile, const struct scope *scope, struct page *page,
-                    int64_t *unmatched);
+/* PROFILE need only have its recordings. *UNMATCHED gets the number of collectives in scope that have no figure.
+ * Fails if a sum is too large. */
+bool ranks_describe(const struct job *job, const struct profile *profile, const struct scope *scope, struct page *page,
+                    int64_t *unmatched, struct error *err);

@@ -113,7 +113,7 @@ static bool add_job(const struct builder *builder, struct error *err)
     if (ok && profile_span_count(profile, SIDE_DEVICE))
         page_main_table(add_section(builder, "Devices"), devices_table(&job, profile, scope));
     if (ok && has_ranks)
-        ranks_describe(&job, profile, scope, add_section(builder, "Ranks"), &unmatched);
+        ok = ranks_describe(&job, profile, scope, add_section(builder, "Ranks"), &unmatched, err);
     job_free(&job);
     return ok;
 }

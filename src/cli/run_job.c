@@ -10,15 +10,18 @@
 
 enum { SPARKLINE_POINTS = 880 };
 
-static void describe_ranks(struct session *session, const struct job *job, const struct profile *profile)
+static bool describe_ranks(struct session *session, const struct job *job, const struct profile *profile,
+                           struct error *err)
 {
     int64_t unmatched;
-    ranks_describe(job, profile, &session->scope, &session->page, &unmatched);
+    if (!ranks_describe(job, profile, &session->scope, &session->page, &unmatched, err))
+        return false;
     if (unmatched)
         tell_user(arena_printf(&session->page.arena,
                                "notice: %s: %s did not overlap in time on all ranks, so no waiting is given for them",
                                profile_title(profile, &session->page.arena),
                                format_plural(unmatched, "collective").text));
+    return true;
 }
 
 static bool run_job(struct session *session, enum job_detail detail, struct error *err)
@@ -35,7 +38,7 @@ static bool run_job(struct session *session, enum job_detail detail, struct erro
     else if (ok && detail == JOB_STEPS)
         steps_describe(&job, profile, &session->scope, SPARKLINE_POINTS, &session->page);
     else if (ok)
-        describe_ranks(session, &job, profile);
+        ok = describe_ranks(session, &job, profile, err);
     job_free(&job);
     return ok && session_show(session, NULL, err);
 }

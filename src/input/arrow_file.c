@@ -144,6 +144,7 @@ static void add_column(struct log *log, const struct arrow_field *field)
 static bool read_table(struct arrow_file *file, struct error *err)
 {
     struct log *log = file->profile->log = NEW(struct log);
+    log->was_arrow = true;
     VEC_EACH(field, file->index.schema.fields)
         add_column(log, field);
     if (!log->columns.count)

@@ -44,7 +44,7 @@ static bool list_folder(struct input_files *files, const char *folder, path_list
         if (exists && S_ISDIR(status.st_mode))
             VEC_PUSH(*below, path);
         else if (exists && S_ISREG(status.st_mode) && holds_profile(path, &status))
-            VEC_PUSH(files->list, (struct input_file){ path, (uint64_t)status.st_size, false });
+            VEC_PUSH(files->list, (struct input_file){ path, (uint64_t)status.st_size, .was_found = true });
         free(entries[i]);
     }
     free(entries);
@@ -98,7 +98,7 @@ bool input_files_add(struct input_files *files, const char *path, struct error *
     if (S_ISDIR(status.st_mode))
         return add_folder(files, path, err);
     VEC_PUSH(files->list, (struct input_file){ arena_text(&files->arena, slice_of(path)), (uint64_t)status.st_size,
-                                               !S_ISREG(status.st_mode) });
+                                               .is_pipe = !S_ISREG(status.st_mode) });
     return true;
 }
 

@@ -10,6 +10,7 @@ struct input_file {
     const char *path;
     uint64_t size; /* 0 for a pipe */
     bool is_pipe;
+    bool was_found; /* in a directory, not named */
 };
 
 struct input_files {

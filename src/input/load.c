@@ -3,6 +3,7 @@
 #include "base/minmax.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "input/copies.h"
 #include "input/load_file.h"
 #include "input/rows/layout.h"
 #include "input/rows/log_series.h"
@@ -17,6 +18,7 @@ struct slot {
     enum load_outcome outcome;
     struct profile *part;
     struct error *failure;
+    bool is_copy; /* of another input */
 };
 
 struct loader {
@@ -162,27 +164,71 @@ static void adopt_producer(const struct loader *loader)
     }
 }
 
+/* Frees the COUNT PARTS that are exports of others among them, and leaves NULL in their places. */
+static bool drop_copies(const struct loader *loader, struct profile **parts, size_t count, struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct profile *original = NULL;
+        uint32_t input = parts[i] ? parts[i]->recordings.items[0].input : NO_ID;
+        if (input == NO_ID || !loader->files->list.items[input].was_found)
+            continue;
+        enum likeness likeness = likeness_of(parts[i], parts, count, &original);
+        if (likeness == NOT_A_COPY)
+            continue;
+        if (likeness == PARTLY_A_COPY || (parts[i]->log && loader->options->take_log_rows))
+            return error_set(err, ERROR_USAGE, "%s holds a copy of %s, which would count twice; name the files to read",
+                             path_of(parts[i]), path_of(original));
+        loader->slots[input].is_copy = true;
+        profile_free(parts[i]);
+        parts[i] = NULL;
+    }
+    return true;
+}
+
+static size_t close_gaps(struct profile **parts, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i])
+            parts[kept++] = parts[i];
+    return kept;
+}
+
+static bool join_pieces(struct profile **parts, size_t count, struct error *err)
+{
+    const char *first_path = count ? path_of(parts[0]) : NULL;
+    for (size_t first = 0, i = 1; i < count; i++) {
+        if (!check_one_producer(parts[0], parts[i], err))
+            return false;
+        if (!continues(parts[first], first_path, parts[i])) {
+            if (parts[i]->log || !parts[first]->log) /* an export may lie among Spark's files */
+                first_path = path_of(parts[first = i]);
+            continue;
+        }
+        if (!join_rows(parts[first], first_path, parts[i], err))
+            return false;
+        profile_free(parts[i]);
+        parts[i] = NULL;
+    }
+    return true;
+}
+
 /* Moves the parts out of the slots. Returns how many there are, or 0 on error. */
 static size_t gather_parts(const struct loader *loader, struct profile **parts, struct error *err)
 {
-    size_t count = 0;
-    const char *first_path = NULL;
-    bool ok = true;
+    size_t count = loader->files->list.count;
     adopt_producer(loader);
-    for (size_t i = 0; i < loader->files->list.count; i++) {
-        struct profile *part = loader->slots[i].part;
-        ok = ok && (!part || !count || check_one_producer(parts[0], part, err));
-        if (ok && part && count && continues(parts[count - 1], first_path, part)) {
-            ok = join_rows(parts[count - 1], first_path, part, err);
-        } else if (ok && part) {
-            first_path = path_of(part);
-            parts[count++] = part;
-            loader->slots[i].part = NULL;
-        }
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = loader->slots[i].part;
+        loader->slots[i].part = NULL;
     }
+    bool ok = drop_copies(loader, parts, count, err);
+    count = close_gaps(parts, count);
+    ok = ok && join_pieces(parts, count, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = !parts[i]->log || settle(loader, parts[i], err);
-    for (; !ok && count; count--)
+        ok = !parts[i] || !parts[i]->log || settle(loader, parts[i], err);
+    ok = ok && drop_copies(loader, parts, count, err); /* Spark's files are a recording only now */
+    for (count = close_gaps(parts, count); !ok && count; count--)
         profile_free(parts[count - 1]);
     return count;
 }
@@ -200,13 +246,16 @@ static void explain_nothing_loaded(const struct loader *loader, struct error *er
     *err = *loader->slots[0].failure;
 }
 
-static void note_empty_files(const struct loader *loader, struct profile *profile)
+static void note_skipped_files(const struct loader *loader, struct profile *profile)
 {
     for (size_t i = 0; i < loader->files->list.count; i++) {
         const char *path = loader->files->list.items[i].path;
         if (loader->slots[i].outcome == LOAD_EMPTY && !spark_is_known_file(path))
             notices_add(&profile->notices,
                         (struct notice){ path, "the file is empty, and was skipped", NULL, NOTICE_DAMAGE, 1, ABSENT });
+        if (loader->slots[i].is_copy)
+            notices_add(&profile->notices, (struct notice){ path, "it is an export of files beside it, and was skipped",
+                                                            NULL, NOTICE_DOUBT, 1, ABSENT });
     }
 }
 
@@ -226,7 +275,7 @@ struct profile *load_profile(const struct input_files *files, const struct load_
     else if (err->kind == ERROR_NONE)
         explain_nothing_loaded(&loader, err);
     if (profile)
-        note_empty_files(&loader, profile);
+        note_skipped_files(&loader, profile);
     for (size_t i = 0; i < count; i++) {
         profile_free(loader.slots[i].part);
         mem_free(loader.slots[i].failure);

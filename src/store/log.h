@@ -31,6 +31,8 @@ struct log {
     VEC(struct log_column) columns;
     struct strings strings;
     size_t row_count;
+    int64_t first_time; /* of the first row read, which stays when rows are cleared; 0 if there is none */
+    bool was_arrow;
 };
 
 void log_add_column(struct log *log, const char *name, enum log_type type, enum log_role role);

@@ -60,6 +60,7 @@ struct explorer {
     struct prompt prompts[PROMPT_COUNT];
     enum prompt_kind prompt;
     char *text_before_prompt;
+    enum group_key key_before_prompt;
     struct error message;    /* shown until the next key; of no kind for plain news */
     struct buffer clipboard; /* to be sent to the terminal */
     bool wants_repaint, quits;

@@ -101,6 +101,7 @@ void prompting_open(struct explorer *explorer, enum prompt_kind kind)
                                               : kind == PROMPT_RULES ? explorer->typed_rules
                                                                      : "proftop.csv");
     prompt_set(&explorer->prompts[kind], explorer->text_before_prompt);
+    explorer->key_before_prompt = explorer->scope.by;
     explorer->prompt = kind;
 }
 
@@ -122,6 +123,10 @@ void prompting_press(struct explorer *explorer, const char *key)
     else
         prompt_edit(prompt, action, key);
     bool valid = apply(explorer, buffer_text(&prompt->text), action == ACT_ENTER);
+    if (action == ACT_CLEAR && explorer->scope.by != explorer->key_before_prompt) {
+        explorer->scope.by = explorer->key_before_prompt;
+        explorer->scope_version++;
+    }
     if (action == ACT_ENTER && valid)
         prompt_remember(prompt);
     if (action == ACT_CLEAR || (action == ACT_ENTER && valid))

@@ -121,6 +121,13 @@ class Limits(Case):
         huge = [span("a", 0, 4e15, tid=n) for n in range(4)]
         self.refuses(3, "years", "ops", self.write("huge.json", huge))
 
+    def test_idle_time_over_devices_does_not_overflow_silently(self):
+        century = 100 * 365 * 86400 * 10**6
+        kernels = [span("k", ts, 1, cat="kernel", pid=gpu) for gpu in range(5) for ts in (1, century)]
+        path = self.write("a.json", {"traceEvents": kernels})
+        self.assertIn(b"292 years", self.proftop("ranks", path, status=3).stderr)
+        self.assertEqual({row["idle_ns"] for row in self.rows("devices", path)}, {(century - 2) * 1000})
+
     def test_a_small_file_that_inflates_past_memory(self):
         member = gzip.compress((json.dumps(span("a", 1, 1)) + ",").encode() * 200_000)
         self.write("bomb.gz", gzip.compress(b"[") + member * 400)

@@ -53,6 +53,7 @@ class Screens(Case):
         path = self.write("gpu.json", gpu_job())
         self.assertIn("by op", self.screen("80x24", "", path))
         self.assertRegex(self.screen("80x24", "r Tab Tab Tab", path), "(?s)by name.*comm.*gemm")
+        self.assertIn("by op", self.screen("80x24", "r Tab Tab Tab Esc", path))
         self.assertRegex(self.screen("80x24", "", path, "--rules", "families"), "(?s)by name.*comm.*gemm")
 
     def test_args_come_from_gzip(self):

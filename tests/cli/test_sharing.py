@@ -65,6 +65,43 @@ class Exports(Case):
                         [self.text(*command, copy, "--format", "csv", status=None) for command in commands], expected
                     )
 
+    def test_an_export_beside_its_originals_does_not_count_twice(self):
+        for rank in range(2):
+            self.write(f"job/rank{rank}.json", gpu_job(rank))
+        self.write("log/log.csv", EVENT_LOG.read_bytes())
+        shutil.copytree(SPARK, self.folder / "spark")
+        for folder, name, view, *scope in (
+            ("job", "all.arrow", "ops"),
+            ("job", "slice.json", "steps", "--step", "2"),
+            ("log", "log.arrow", "columns"),
+            ("spark", "saved.arrow", "ops"),
+        ):
+            with self.subTest(name):
+                before = self.rows(view, folder)
+                self.proftop("convert", folder, *scope, "-o", f"{folder}/{name}")
+                self.assertEqual(self.rows(view, folder), before)
+                self.assertIn(f"{name}: it is an export".encode(), self.proftop(view, folder).stderr)
+        self.assertIn(b"count twice", self.proftop("convert", "log", "-o", "again.arrow", status=2).stderr)
+        (self.folder / "job/rank1.json").unlink()
+        self.assertIn(b"count twice", self.proftop("ops", "job", status=2).stderr)
+
+    def test_an_export_of_another_run_is_pooled(self):
+        self.proftop("convert", self.write("run/a.json", [span("op", 1, 5)]), "-o", "run/saved.arrow")
+        self.write("run/a.json", [span("op", 100, 7)])
+        self.assertEqual(pick(self.rows("ops", "run"), "count", "self_ns"), [(2, 12000)])
+
+    def test_args_are_passed_on_only_if_they_are_json(self):
+        sound = ["{}", '{"a": [ ], "b": [1, {"c": null}, -2.5e+3], "é": "\\u00e9"}', '{"a": "%s"}' % ("x" * 2_000_000)]
+        unsound = ['{"a": [1,]}', '{"a": [1 2]}', '{"a": {"b"}}', '{"a": 01}', '{"a": NaN}', '{"a": {1: 2}}']
+        events = [
+            f'{{"ph":"X","name":"op","ts":{n + 1},"dur":1,"args":{args}}}' for n, args in enumerate(sound + unsound)
+        ]
+        saved = json.loads(self.text("convert", self.write("a.json", f"[{','.join(events)}]"), "--format", "json"))
+        self.assertEqual(
+            [event["args"] for event in saved["traceEvents"] if event["ph"] == "X"],
+            [json.loads(args) for args in sound] + [{"as written": args} for args in unsound],
+        )
+
     def test_a_slice_is_a_trace_with_args(self):
         self.proftop("convert", TRANSFORMER, "-e", "^aten::mm$", "-o", "slice.json")
         ours, theirs = (
@@ -157,6 +194,11 @@ class Pages(Case):
         page = self.text("report", path)
         self.assertNotIn("<img", page)
         self.assertIn(HOSTILE[0], html.unescape(page))
+
+    def test_a_legend_tells_long_names_apart(self):
+        names = [f"autograd::engine::evaluate_function: {op}Backward0" for op in ("Mm", "Relu")]
+        path = self.write("a.json", [span(name, 1 + 10 * n, 5) for n, name in enumerate(names)])
+        self.assertRegex(self.text("timeline", path, "--format", "svg"), r">autograd::en…[^<]*ReluBackward0</text>")
 
     def test_charts_are_svg(self):
         for command, path, label in (

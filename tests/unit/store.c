@@ -46,6 +46,51 @@ static void sorts_and_selects(void **state)
     }
 }
 
+static bool key_before(const void *keys, uint32_t a, uint32_t b)
+{
+    return ((const int64_t *)keys)[a] < ((const int64_t *)keys)[b];
+}
+
+static void merges_runs_that_rise_and_fall(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+        random_seed(seed);
+        enum { MOST = 500 };
+        int64_t keys[MOST], direction = 1;
+        uint32_t count = random_below(MOST), run = 1 + random_below(80), *order = order_new(count);
+        for (uint32_t i = 0; i < count; i++) {
+            direction = random_below(run) ? direction : -direction;
+            keys[i] = i ? keys[i - 1] + direction * (random_below(20) > 0) : 0;
+        }
+        sort_order(order, count, key_before, keys);
+        for (uint32_t i = 1; i < count; i++)
+            assert_true(keys[order[i - 1]] < keys[order[i]] + (order[i - 1] < order[i]));
+        mem_free(order);
+    }
+}
+
+static void interns_strings_of_every_length(void **state)
+{
+    enum { LONGEST = 600 };
+    char bytes[LONGEST];
+    struct strings strings = { 0 };
+    (void)state;
+    memset(bytes, 0xFF, sizeof bytes);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t length = 0; length < LONGEST; length++)
+            assert_int_equal(strings_intern(&strings, (struct slice){ bytes, length }), length);
+        strings_drop_index(&strings);
+    }
+    for (uint32_t id = 0; id < LONGEST; id++) {
+        assert_int_equal(strings_slice(&strings, id).length, id);
+        assert_int_equal(strlen(strings_text(&strings, id)), id);
+        assert_int_equal(strings_find(&strings, (struct slice){ bytes, id }), id);
+    }
+    assert_int_equal(strings_find(&strings, slice_of("absent")), NO_ID);
+    strings_free(&strings);
+}
+
 static const char *text_at(const void *context, uint32_t item)
 {
     return (const char *)context + (size_t)item * 32;
@@ -221,8 +266,13 @@ static void loses_no_spike(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = { cmocka_unit_test(sorts_and_selects), cmocka_unit_test(sorts_texts),
-                                        cmocka_unit_test(packs_columns),     cmocka_unit_test(nests_spans),
-                                        cmocka_unit_test(totals_rows),       cmocka_unit_test(loses_no_spike) };
+    const struct CMUnitTest tests[] = { cmocka_unit_test(sorts_and_selects),
+                                        cmocka_unit_test(merges_runs_that_rise_and_fall),
+                                        cmocka_unit_test(interns_strings_of_every_length),
+                                        cmocka_unit_test(sorts_texts),
+                                        cmocka_unit_test(packs_columns),
+                                        cmocka_unit_test(nests_spans),
+                                        cmocka_unit_test(totals_rows),
+                                        cmocka_unit_test(loses_no_spike) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,6 +109,9 @@ static void give_log_ids(struct sheet *sheet, size_t i, enum log_role role, stru
 bool rows_hand_over(struct profile *profile, const struct load_options *options, bool all, struct error *err)
 {
     struct log *log = profile->log;
+    const struct log_column *times = log->first_time ? NULL : log_column_with_role(log, ROLE_TIME);
+    if (times && times->values.count)
+        log->first_time = packed_get(&times->values, 0);
     if (!options->take_log_rows || same_text(profile->producer, SPARK_PRODUCER) ||
         (!all && log->row_count < ROWS_PER_HANDOVER))
         return true;

@@ -95,6 +95,25 @@ static void add_name(struct buffer *out, const struct timeline_view *view, struc
     }
 }
 
+/* Ops such as autograd's differ only at the end, so a long one loses its middle. */
+static void add_key_text(struct buffer *out, int x, int y, const char *op, size_t most_characters)
+{
+    struct buffer text = { 0 };
+    size_t count = 0, head = most_characters / 3;
+    for (const char *at = op; *at; count++)
+        utf8_next(&at);
+    for (size_t i = 0; *op; i++) {
+        const char *first = op;
+        utf8_next(&op);
+        if (count <= most_characters || i < head || count - i < most_characters - head)
+            buffer_add(&text, first, (size_t)(op - first));
+        else if (i == head)
+            buffer_add_text(&text, "…");
+    }
+    svg_text(out, x, y, "start", buffer_text(&text), most_characters);
+    buffer_free(&text);
+}
+
 static int add_legend(struct buffer *out, struct legend *legend, int y)
 {
     enum { WIDEST_KEY = 36, MOST_KEYS = 18 };
@@ -108,7 +127,7 @@ static int add_legend(struct buffer *out, struct legend *legend, int y)
             y += SVG_LINE;
         }
         svg_box(out, x, y + 3, 10, 10, svg_colour(entry->colour), NULL);
-        svg_text(out, x + 14, y + 12, "start", entry->op, WIDEST_KEY);
+        add_key_text(out, x + 14, y + 12, entry->op, WIDEST_KEY);
         x += width;
     }
     return y + SVG_LINE + 8;

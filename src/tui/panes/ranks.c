@@ -10,10 +10,9 @@ static bool answer(struct task *task, struct error *err)
     int64_t unmatched;
     const struct job *job = task_job(task, JOB_COLLECTIVES, &scratch, err);
     task->scope.ranks.count = 0;
-    if (job)
-        ranks_describe(job, task->query.profile, &task->scope, &task->result->page, &unmatched);
+    bool ok = job && ranks_describe(job, task->query.profile, &task->scope, &task->result->page, &unmatched, err);
     job_free(&scratch);
-    return job != NULL;
+    return ok;
 }
 
 static bool act(struct pane *pane, enum action action)

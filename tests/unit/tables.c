@@ -1,0 +1,154 @@
+/* Op tables that are long or crowded enough to take the quick ways, against qsort and printf. */
+#include "support.h"
+
+#include "analysis/ops.h"
+#include "base/minmax.h"
+#include "base/sort.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+static int compare_integers(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static void add_span(struct buffer *text, uint32_t name, size_t place, int64_t dur_ns)
+{
+    buffer_printf(text, "%c{\"ph\":\"X\",\"name\":\"n%u\",\"tid\":%zu,\"ts\":%zu,\"dur\":", place ? ',' : '[', name,
+                  place % 3, (place + 1) * 2000000);
+    buffer_add_decimal(text, dur_ns, 1000);
+    buffer_add_char(text, '}');
+}
+
+/* Each row has a spread of its own: none, a few lengths, a narrow peak above one outlier, and many doublings. */
+static int64_t random_length(uint32_t row)
+{
+    int64_t lengths[] = { 700, 1000LL * random_below(4), random_below(40000) ? 90000 + random_below(300) : 1,
+                          random_below(1U << random_below(30)), 5 + random_below(70) };
+    return lengths[row];
+}
+
+static void finds_percentiles_of_crowded_rows(void **state)
+{
+    enum { ROWS = 5, CALLS = 160000 };
+    static const struct scope everything;
+    VEC(int64_t) lengths[ROWS] = { { 0 } };
+    struct buffer text = { 0 };
+    struct error err;
+    (void)state;
+    random_seed(1);
+    for (size_t place = 0; place < CALLS; place++) {
+        uint32_t row = random_below(ROWS);
+        VEC_PUSH(lengths[row], random_length(row));
+        add_span(&text, row, place, VEC_LAST(lengths[row]));
+    }
+    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
+    struct naming *naming = plain_naming(profile);
+    for (size_t workers = 1; workers <= 4; workers++) {
+        parallel_set_workers(workers);
+        struct table *table = ops_table(&(struct query){ profile, naming, &everything }, &err);
+        ops_add_percentiles(table);
+        assert_int_equal(table->row_count, ROWS);
+        for (size_t i = 0; i < ROWS; i++) {
+            struct op_row row = ops_row(table, i);
+            int64_t *sorted = lengths[row.name[1] - '0'].items;
+            size_t count = lengths[row.name[1] - '0'].count;
+            qsort(sorted, count, sizeof *sorted, compare_integers);
+            assert_int_equal(row.p50_ns, sorted[(count * 50 + 99) / 100 - 1]);
+            assert_int_equal(row.p95_ns, sorted[(count * 95 + 99) / 100 - 1]);
+            assert_int_equal(row.p99_ns, sorted[(count * 99 + 99) / 100 - 1]);
+        }
+        table_free(table);
+    }
+    for (size_t row = 0; row < ROWS; row++)
+        VEC_FREE(lengths[row]);
+    naming_free(naming);
+    profile_free(profile);
+    buffer_free(&text);
+}
+
+struct expected_row {
+    char name[16];
+    int64_t count, self_ns;
+};
+
+static int compare_rows(const void *first, const void *second)
+{
+    const struct expected_row *a = first, *b = second;
+    return !a->count != !b->count     ? !a->count - !b->count
+           : a->self_ns != b->self_ns ? COMPARE(b->self_ns, a->self_ns)
+                                      : strcmp(a->name, b->name);
+}
+
+static void sorts_a_long_table_of_mostly_lone_rows(void **state)
+{
+    enum { NAMES = 400000, CALLS = 90000 };
+    static const struct scope everything;
+    struct expected_row *expected = NEW_ARRAY(struct expected_row, NAMES);
+    struct buffer text = { 0 };
+    struct error err;
+    (void)state;
+    random_seed(2);
+    for (size_t place = 0; place < CALLS; place++) {
+        uint32_t name = random_below(NAMES);
+        int64_t dur_ns = random_below(2) ? 500 : random_below(20000); /* many ties, and one huge one */
+        snprintf(expected[name].name, sizeof expected[name].name, "n%u", name);
+        expected[name].count++;
+        expected[name].self_ns += dur_ns;
+        add_span(&text, name, place, dur_ns);
+    }
+    qsort(expected, NAMES, sizeof *expected, compare_rows);
+    parallel_set_workers(3);
+    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
+    struct naming *naming = plain_naming(profile);
+    struct table *table = ops_table(&(struct query){ profile, naming, &everything }, &err);
+    assert_true(expected[table->row_count - 1].count && !expected[table->row_count].count);
+    for (size_t wanted = table->row_count; wanted; wanted /= 5) {
+        uint32_t *order = table_top_rows(table, columns_default_sort(table->columns), false, wanted);
+        for (size_t i = 0; i < wanted; i++) {
+            struct op_row row = ops_row(table, order[i]);
+            assert_string_equal(row.name, expected[i].name);
+            assert_int_equal(row.count, expected[i].count);
+            assert_int_equal(row.self_ns, expected[i].self_ns);
+        }
+        mem_free(order);
+    }
+    table_free(table);
+    naming_free(naming);
+    profile_free(profile);
+    buffer_free(&text);
+    mem_free(expected);
+}
+
+static void writes_numbers_as_printf_does(void **state)
+{
+    struct buffer text = { 0 };
+    char expected[40];
+    (void)state;
+    random_seed(3);
+    for (int round = 0; round < 20000; round++) {
+        int64_t integer = (int64_t)((uint64_t)random_below(UINT32_MAX) << 32 | random_below(UINT32_MAX)) >> round % 64;
+        integer = round ? integer : INT64_MIN;
+        text.length = 0;
+        buffer_add_integer(&text, integer);
+        snprintf(expected, sizeof expected, "%" PRId64, integer);
+        assert_string_equal(buffer_text(&text), expected);
+        assert_string_equal(format_digits(integer).text, expected);
+        snprintf(expected, sizeof expected, "%.1f", round / 200.0);
+        assert_string_equal(format_tenths(round / 200.0).text, expected);
+    }
+    buffer_free(&text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = { cmocka_unit_test(finds_percentiles_of_crowded_rows),
+                                        cmocka_unit_test(sorts_a_long_table_of_mostly_lone_rows),
+                                        cmocka_unit_test(writes_numbers_as_printf_does) };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
