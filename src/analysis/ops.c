@@ -132,6 +132,7 @@ static void choose_main(struct ops *ops, bool kinds)
         uint32_t *index = idmap_at(&sum_index, id_pair(row, key));
         if (*index == NO_ID)
             *index = (uint32_t)VEC_PUSH(sums, 0);
+        /* NOLINTNEXTLINE(*NullDereference): an index exists only after a push */
         int64_t sum = sums.items[*index] += share->self_ns;
         if (sum > best[row] ||
             (sum == best[row] &&

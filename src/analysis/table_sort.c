@@ -126,7 +126,7 @@ static void choose_bands(struct banding *banding)
     int64_t keys[SAMPLES];
     uint32_t unused_order[SAMPLES] = { 0 };
     for (uint32_t i = 0; i < SAMPLES; i++) /* in steps of the golden ratio, since traces are periodic */
-        keys[i] = key_of(&banding->by, (uint32_t)((i * 0x9E3779B9U) * banding->by.table->row_count >> 32));
+        keys[i] = key_of(&banding->by, (uint32_t)((uint32_t)(i * 0x9E3779B9U) * banding->by.table->row_count >> 32));
     sort_by_keys(keys, unused_order, SAMPLES);
     for (size_t band = 0; band < BANDS - 1; band++)
         banding->highest_keys[band] = keys[(band + 1) * SAMPLES_PER_BAND];

@@ -5,6 +5,8 @@
 #include <lz4frame.h>
 #include <zstd.h>
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are read and written as they lie in memory");
+
 enum { BATCH_LENGTH, BATCH_NODES, BATCH_BUFFERS, BATCH_COMPRESSION, BATCH_VIEW_COUNTS };
 enum { PAIR_BYTES = 16, CODEC_LZ4 = 0, CODEC_ZSTD = 1, NOT_COMPRESSED = -1, INLINE_VIEW_BYTES = 12 };
 

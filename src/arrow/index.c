@@ -50,6 +50,7 @@ bool arrow_read_envelope(const struct arrow_input *input, uint64_t offset, struc
     if (!read_integer(input, offset, storage, &length, err) ||
         (length == ARROW_CONTINUES && !read_integer(input, offset += 4, storage, &length, err)))
         return false;
+    envelope->body_offset = offset + 4;
     if (!length)
         return true;
     if (!arrow_read_range(input, offset + 4, (uint64_t)length, storage, err))
@@ -66,31 +67,14 @@ bool arrow_read_envelope(const struct arrow_input *input, uint64_t offset, struc
            error_set(err, ERROR_FORMAT, "Arrow metadata older than version 4 is not supported");
 }
 
-static bool index_stream(struct arrow_index *index, const struct arrow_input *input, struct buffer *storage,
-                         struct error *err)
-{
-    struct arrow_envelope envelope;
-    for (uint64_t offset = 0; offset < input->size; offset = envelope.body_offset + envelope.body_length) {
-        if (!arrow_read_envelope(input, offset, storage, &envelope, err))
-            return false;
-        if ((envelope.type == MESSAGE_SCHEMA) != (offset == 0))
-            return arrow_damaged(err, "the schema is not its first message");
-        if (!envelope.type)
-            break;
-        if (offset)
-            VEC_PUSH(index->messages, offset);
-        else if (!arrow_schema_read(&index->schema, envelope.header, err))
-            return false;
-    }
-    return true;
-}
-
 static bool same_fields(const struct arrow_schema *a, const struct arrow_schema *b)
 {
     for (size_t i = 0; i < MIN(a->fields.count, b->fields.count); i++) {
         const struct arrow_field *first = &a->fields.items[i], *second = &b->fields.items[i];
         if (!same_text(first->name, second->name) || first->type != second->type ||
-            first->width_bytes != second->width_bytes || first->index_bytes != second->index_bytes)
+            first->width_bytes != second->width_bytes || first->index_bytes != second->index_bytes ||
+            first->tick_ns != second->tick_ns || first->is_unsigned != second->is_unsigned ||
+            first->dictionary_id != second->dictionary_id)
             return false;
     }
     return a->fields.count == b->fields.count;
@@ -105,6 +89,27 @@ static bool take_schema(struct arrow_index *index, struct flat_table table, bool
               (same_fields(&index->schema, &other) || arrow_damaged(err, "it joins files with different columns"));
     arrow_schema_free(&other);
     return ok;
+}
+
+/* Several streams may follow one another, as appending to a file leaves them. */
+static bool index_stream(struct arrow_index *index, const struct arrow_input *input, struct buffer *storage,
+                         struct error *err)
+{
+    struct arrow_envelope envelope;
+    bool has_ended = false;
+    for (uint64_t offset = 0; offset + (has_ended ? LEADER_BYTES : 0) < input->size;
+         offset = envelope.body_offset + envelope.body_length) {
+        if (!arrow_read_envelope(input, offset, storage, &envelope, err))
+            return false;
+        if (envelope.type != MESSAGE_SCHEMA && (!offset || (has_ended && envelope.type)))
+            return arrow_damaged(err, "the schema is not its first message");
+        if (envelope.type == MESSAGE_SCHEMA && !take_schema(index, envelope.header, !offset, err))
+            return false;
+        if (envelope.type && envelope.type != MESSAGE_SCHEMA)
+            VEC_PUSH(index->messages, offset);
+        has_ended = !envelope.type;
+    }
+    return true;
 }
 
 /* DataVec can write whole files end to end. A footer's offsets are from the start of its own file, which lies as far

@@ -19,7 +19,7 @@ struct arrow_file {
     const struct load_options *options;
     struct restorer *restorer;
     size_t saved_columns[SAVED_FIELD_COUNT]; /* places in the schema, or SIZE_MAX */
-    int64_t unreadable_times;
+    int64_t unreadable_times, huge_integers;
 };
 
 static bool read_bytes(void *context, uint64_t offset, char *out, size_t length, struct error *err)
@@ -101,6 +101,10 @@ static int64_t time_in_ms(struct arrow_file *file, const struct arrow_field *fie
 static int64_t convert_cell(struct arrow_file *file, const struct arrow_field *field, const struct log_column *column,
                             int64_t cell)
 {
+    if (field->is_unsigned && cell < 0) {
+        file->huge_integers += cell != ABSENT;
+        return ABSENT;
+    }
     if (cell != ABSENT && field->type == ARROW_REAL) {
         double real;
         memcpy(&real, &cell, sizeof real);
@@ -117,7 +121,9 @@ static bool take_table_rows(void *context, int64_t *const *columns, size_t row_c
     struct log *log = file->profile->log;
     for (size_t i = 0; i < log->columns.count; i++) {
         const struct arrow_field *field = &file->index.schema.fields.items[i];
-        for (size_t row = 0; (field->type == ARROW_REAL || log->columns.items[i].role == ROLE_TIME) && row < row_count;
+        for (size_t row = 0;
+             (field->type == ARROW_REAL || field->is_unsigned || log->columns.items[i].role == ROLE_TIME) &&
+             row < row_count;
              row++)
             columns[i][row] = convert_cell(file, field, &log->columns.items[i], columns[i][row]);
         packed_add_all(&log->columns.items[i].values, columns[i], row_count);
@@ -155,6 +161,7 @@ static bool read_table(struct arrow_file *file, struct error *err)
     bool ok = arrow_read(&file->input, &file->index, &consumer, err) &&
               rows_hand_over(file->profile, file->options, true, err);
     profile_add_damage(file->profile, "a time that cannot be read was left out", file->unreadable_times, ABSENT);
+    profile_add_damage(file->profile, "an integer past the limit of 2^63 was left out", file->huge_integers, ABSENT);
     return ok;
 }
 

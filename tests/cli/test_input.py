@@ -1,6 +1,7 @@
 """Ways in, damage, and the limits."""
 
 import gzip
+import io
 import json
 import os
 import random
@@ -30,6 +31,16 @@ class Ways(Case):
             with self.subTest(name):
                 self.assertEqual(self.rows("ops", self.write(name, data), "--strict"), expected)
                 self.assertEqual(self.rows("ops", "-", input=data), expected)
+
+    def test_a_gzip_header_may_lie_across_any_boundary(self):
+        event = json.dumps(span("op", 1, 1)).encode()
+        last = io.BytesIO()
+        with gzip.GzipFile("trace.json", "wb", fileobj=last) as member:
+            member.write(event + b"]")
+        for spaces in range(65536 - 130, 65536 - 60):
+            first = gzip.compress(b"[" + event + b"," + b" " * spaces, compresslevel=0)
+            rows = self.rows("ops", self.write("a.gz", first + last.getvalue()), "--strict")
+            self.assertEqual(pick(rows, "count"), [(2,)], len(first))
 
     def test_thread_count_changes_nothing(self):
         tables = {self.text("ops", BEFORE, "--format", "csv", "--threads", threads) for threads in (1, 2, 7)}
@@ -132,6 +143,14 @@ class Limits(Case):
         member = gzip.compress((json.dumps(span("a", 1, 1)) + ",").encode() * 200_000)
         self.write("bomb.gz", gzip.compress(b"[") + member * 400)
         self.refuses(3, "--max-memory.*--rank|--rank.*--max-memory", "ops", "bomb.gz", "--max-memory", "64M")
+
+    def test_a_zstd_window_counts_as_memory(self):
+        packed = subprocess.run(
+            ["zstd", "--long=30"], input=b"[" + b" " * 80_000_000 + b"]", capture_output=True, check=True
+        )
+        path = self.write("long.zst", packed.stdout)
+        self.assertIn(b"zstd window", self.proftop("ops", path, "--max-memory", "50M", status=3).stderr)
+        self.proftop("ops", path, "--max-memory", "200M")
 
     def test_depth_and_lanes_have_no_limit(self):
         deep = self.write("deep.json", [span(f"f{n % 3}", n * 2, 400_000 - n * 4) for n in range(50_000)])

@@ -144,3 +144,17 @@ class Logs(Case):
         polars.from_arrow(table).write_ipc(self.folder / "polars.arrow")
         for name in ("feather.arrow", "polars.arrow"):
             self.assertEqual(self.tables(name), self.tables(EVENT_LOG), name)
+
+    @needs_module("pyarrow")
+    def test_streams_end_to_end_and_unsigned_columns(self):
+        import pyarrow.ipc
+
+        def stream(*values):
+            table, sink = pyarrow.table({"n": pyarrow.array(values, pyarrow.uint64())}), pyarrow.BufferOutputStream()
+            with pyarrow.ipc.new_stream(sink, table.schema) as writer:
+                writer.write(table)
+            return sink.getvalue().to_pybytes()
+
+        done = self.proftop("convert", self.write("a.arrows", stream(1, 2**64 - 1) + stream(3)), "--format", "csv")
+        self.assertEqual(done.stdout.split(), [b"n", b"1", b'""', b"3"])
+        self.assertIn(b"past the limit of 2^63", done.stderr)

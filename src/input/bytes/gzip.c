@@ -5,9 +5,9 @@
 #include "base/minmax.h"
 #include "config.h"
 
-enum { INPUT_BYTES = 64 << 10, MOST_OUTPUT_BYTES = 1 << 30 };
+enum { INPUT_BYTES = 64 << 10, HEADER_BYTES = 16 << 10, MOST_OUTPUT_BYTES = 1 << 30 };
 
-enum inflated { INFLATED_SOME, INFLATED_MEMBER, INFLATED_BAD_CHECKSUM, INFLATED_BAD_DATA };
+enum inflated { INFLATED_SOME, INFLATED_MEMBER, INFLATED_BAD_CHECKSUM, INFLATED_BAD_DATA, INFLATED_NO_MEMORY };
 
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
@@ -65,6 +65,8 @@ static enum inflated inflater_run(inflater *state)
     int result = inflate(state, Z_NO_FLUSH);
     if (result == Z_OK || result == Z_BUF_ERROR || result == Z_STREAM_END)
         return result == Z_STREAM_END ? INFLATED_MEMBER : INFLATED_SOME;
+    if (result == Z_MEM_ERROR)
+        return INFLATED_NO_MEMORY;
     return state->msg && starts_with(state->msg, "incorrect data check") ? INFLATED_BAD_CHECKSUM : INFLATED_BAD_DATA;
 }
 
@@ -82,15 +84,18 @@ static void inflater_end(inflater *state)
 struct gzip_stream {
     struct stream stream;
     inflater state;
-    bool started, between_members, input_ended, ended;
+    bool has_memory, started, between_members, input_ended, ended;
     unsigned char input[INPUT_BYTES];
 };
 
 static bool refill(struct gzip_stream *gzip, struct error *err)
 {
-    ssize_t count = stream_fill(gzip->stream.below, (char *)gzip->input, sizeof gzip->input, err);
+    unsigned left = gzip->state.avail_in;
+    if (left)
+        memmove(gzip->input, gzip->state.next_in, left);
+    ssize_t count = stream_fill(gzip->stream.below, (char *)gzip->input + left, sizeof gzip->input - left, err);
     gzip->state.next_in = gzip->input;
-    gzip->state.avail_in = (unsigned)MAX(count, 0);
+    gzip->state.avail_in = left + (unsigned)MAX(count, 0);
     gzip->input_ended = count == 0;
     return count >= 0;
 }
@@ -101,37 +106,38 @@ static void end_with(struct gzip_stream *gzip, const char *damage)
     gzip->stream.damage = damage;
 }
 
-static void start_next_member(struct gzip_stream *gzip)
+/* ISA-L forgets the first part of a member's header if it comes in two, so this waits until all of it is at hand. */
+static bool start_next_member(struct gzip_stream *gzip, struct error *err)
 {
     for (; gzip->state.avail_in && !*gzip->state.next_in; gzip->state.avail_in--) /* tapes and tar pad with zeroes */
         gzip->state.next_in++;
-    if (gzip->input_ended)
+    if (gzip->state.avail_in < HEADER_BYTES && !gzip->input_ended)
+        return refill(gzip, err);
+    if (!gzip->state.avail_in) {
         end_with(gzip, NULL);
-    if (!gzip->state.avail_in)
-        return;
+        return true;
+    }
     unsigned char *next = gzip->state.next_in;
     unsigned left = gzip->state.avail_in;
     inflater_restart(&gzip->state);
     gzip->state.next_in = next;
     gzip->state.avail_in = left;
     gzip->between_members = false;
+    return true;
 }
 
 static ssize_t read_gzip(struct stream *stream, char *out, size_t size, struct error *err)
 {
     struct gzip_stream *gzip = (struct gzip_stream *)stream;
     unsigned room = (unsigned)MIN(size, MOST_OUTPUT_BYTES);
-    if (!gzip->started) {
-        error_set(err, ERROR_MEMORY, "out of memory");
-        return -1;
-    }
-    while (!gzip->ended) {
-        if (!gzip->state.avail_in && !refill(gzip, err))
-            return -1;
+    while (gzip->has_memory && !gzip->ended) {
         if (gzip->between_members) {
-            start_next_member(gzip);
+            if (!start_next_member(gzip, err))
+                return -1;
             continue;
         }
+        if (!gzip->state.avail_in && !refill(gzip, err))
+            return -1;
         gzip->state.next_out = (unsigned char *)out;
         gzip->state.avail_out = room;
         enum inflated result = inflater_run(&gzip->state);
@@ -142,12 +148,14 @@ static ssize_t read_gzip(struct stream *stream, char *out, size_t size, struct e
             end_with(gzip, "the gzip checksum is wrong, so some of the data may be too");
         else if (result == INFLATED_BAD_DATA)
             end_with(gzip, "the gzip data is damaged; nothing after the damage was read");
-        else if (!produced && gzip->input_ended)
+        else if (result == INFLATED_NO_MEMORY)
+            gzip->has_memory = false;
+        else if (!produced && gzip->input_ended && !gzip->state.avail_in)
             end_with(gzip, "the gzip data is cut short");
         if (produced)
             return (ssize_t)produced;
     }
-    return 0;
+    return gzip->has_memory || error_set(err, ERROR_MEMORY, "out of memory") ? 0 : -1;
 }
 
 static struct stream *copy_gzip(struct stream *stream)
@@ -155,7 +163,7 @@ static struct stream *copy_gzip(struct stream *stream)
     struct gzip_stream *gzip = (struct gzip_stream *)stream, *copy = NEW(struct gzip_stream);
     *copy = *gzip;
     copy->stream.below = stream->below->copy(stream->below);
-    copy->started = gzip->started && inflater_copy(&copy->state, &gzip->state);
+    copy->has_memory = copy->started = gzip->started && inflater_copy(&copy->state, &gzip->state);
     if (gzip->state.avail_in)
         copy->state.next_in = copy->input + (gzip->state.next_in - gzip->input);
     return &copy->stream;
@@ -172,6 +180,6 @@ struct stream *gzip_stream_new(struct stream *below)
 {
     struct gzip_stream *gzip = NEW(struct gzip_stream);
     gzip->stream = (struct stream){ .read = read_gzip, .copy = copy_gzip, .release = release_gzip, .below = below };
-    gzip->started = inflater_start(&gzip->state);
+    gzip->has_memory = gzip->started = inflater_start(&gzip->state);
     return &gzip->stream;
 }

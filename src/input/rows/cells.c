@@ -1,6 +1,7 @@
 #include "input/rows/cells.h"
 
 #include "base/bytemask.h"
+#include "base/memory.h"
 #include "base/minmax.h"
 
 #include <ctype.h>
@@ -14,10 +15,17 @@ static void take_cell(void *text, size_t length, void *context)
     }
 }
 
+static void *resize_field(void *field, size_t size)
+{
+    return mem_resize(field, size, 1);
+}
+
 static void split_quoted(struct cells *cells, struct slice line, char delimiter)
 {
     if (!cells->has_parser) {
         cells->has_parser = csv_init(&cells->parser, 0) == 0;
+        csv_set_realloc_func(&cells->parser, resize_field); /* its only failure, unless strict, is a lack of memory */
+        csv_set_free_func(&cells->parser, mem_free);
         csv_set_blk_size(&cells->parser, 64 << 10);
     }
     csv_set_delim(&cells->parser, (unsigned char)delimiter);

@@ -20,6 +20,7 @@ static const char *walk_header(struct walk *walk, struct header *header, struct 
                                const struct stretch *text, const char *at)
 {
     for (; at < text->end && !walk->in_events; at++) {
+        /* NOLINTNEXTLINE(*NullDereference): a walk with no header never leaves the events */
         if (*at == '{' && header->seen_events && header_is_between_members(header)) {
             if (!can_look_ahead(text, at))
                 break;

@@ -114,6 +114,8 @@ static void format_csv_rows(const void *context, size_t first, size_t end, struc
                 add_exact_number(out, value_real(packed_to_real(cell), UNIT_NUMBER));
             else if (type == ARROW_INTEGER)
                 buffer_add_integer(out, cell);
+            else if (count == 1) /* or the row would be a blank line */
+                buffer_add_text(out, "\"\"");
             buffer_add_char(out, i + 1 < count ? export->request->style.delimiter : '\n');
         }
     }
