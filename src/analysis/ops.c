@@ -9,15 +9,18 @@ static inline __attribute__((always_inline)) struct op_row make_row(const struct
     const struct selection *selection = ops->selection;
     struct row_total sum = totals_row(&ops->totals, row);
     struct percentiles percentiles = { { sum.max_ns, sum.max_ns, sum.max_ns } };
-    struct named_label main;
+    uint32_t group = totals_group(&ops->totals, row);
+    struct main_label main;
     if (row < ops->totals.summed_count) {
         percentiles = ops->percentiles ? ops->percentiles[row] : (struct percentiles){ { ABSENT, ABSENT, ABSENT } };
         main = ops->main_labels[row];
     } else {
-        main = naming_label(selection->naming, profile_lane(selection->profile, sum.slowest)->label[sum.slowest.index]);
+        struct named_label label =
+            naming_label(selection->naming, profile_lane(selection->profile, sum.slowest)->label[sum.slowest.index]);
+        main = (struct main_label){ label.op, label.kind };
     }
     return (struct op_row){
-        .name = selection_row_name(selection, sum.group),
+        .name = selection_row_name(selection, group),
         .op = naming_text(selection->naming, main.op),
         .count = sum.count,
         .total_ns = sum.total_ns,
@@ -32,7 +35,7 @@ static inline __attribute__((always_inline)) struct op_row make_row(const struct
         .mean_ns = (double)sum.calls_ns / (double)sum.count,
         .std_ns = totals_deviation(sum.count, sum.calls_ns, sum.squares),
         .slowest = sum.slowest,
-        .group = sum.group,
+        .group = group,
         .kind = main.kind,
     };
 }
@@ -197,7 +200,7 @@ struct table *ops_table(const struct query *query, struct error *err)
     if (scope_has_filter(query->scope))
         ops->whole_ns = selection_whole_ns(selection);
     ops->with_device = has_device_time(selection);
-    ops->main_labels = NEW_ARRAY(struct named_label, ops->totals.summed_count);
+    ops->main_labels = NEW_ARRAY(struct main_label, ops->totals.summed_count);
     choose_main(ops, false);
     choose_main(ops, true);
     struct table *table = table_new(&op_columns, ops->totals.row_count, 0);

@@ -13,11 +13,17 @@ struct op_row {
     enum kind kind;
 };
 
+/* The op and the kind with most of a row's time. */
+struct main_label {
+    uint32_t op;
+    enum kind kind;
+};
+
 /* The context of an op table, whose rows are those of its totals. */
 struct ops {
     struct selection *selection;
     struct totals totals;
-    struct named_label *main_labels; /* by summed row: the op and the kind with most of its time */
+    struct main_label *main_labels;  /* by summed row */
     struct percentiles *percentiles; /* by summed row; NULL until they are added */
     bool with_device;
     int64_t whole_ns, wait_ns, largest_ns;

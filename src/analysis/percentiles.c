@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "base/sort.h"
 
-enum { WANTED = 3, CALLS_PER_BUCKET = 4, ROWS_PER_TASK = 8, CALLS_WORTH_A_THREAD = 50000 };
+enum { WANTED = 3, CALLS_PER_BUCKET = 4, ROWS_PER_TASK = 8, CALLS_WORTH_A_THREAD = 50000, FEW_TO_COPY = 20000 };
 
 /* There are 32 buckets to each doubling of the distance from the shortest call, so the first 64 hold one length each.
  */
@@ -21,11 +21,12 @@ struct row_buckets {
 
 struct finder {
     const struct totals *totals;
-    struct row_buckets *rows; /* and one more, to end the last */
+    struct row_buckets *rows;  /* and one more, to end the last */
+    size_t first_row, end_row; /* that the pass is about */
     size_t part_count;
     size_t *cells[MAX_WORKERS]; /* by part and bucket: first its count, then where its next call goes, or NOWHERE */
     int64_t *lengths;
-    size_t *first_lengths;       /* by row, and one more */
+    VEC(size_t) first_lengths;   /* by row from the first, and one more */
     struct percentiles *results; /* until one is known: the complement of its place in `lengths`, were those sorted */
 };
 
@@ -43,9 +44,10 @@ take_calls(const struct finder *finder, const struct span_batch *batch, size_t *
     const struct totals totals = *finder->totals;
     const struct row_buckets *rows = finder->rows;
     const int64_t *call_ns = batch->call_ns;
+    size_t first_row = finder->first_row, row_count = finder->end_row - first_row;
     for (uint32_t k = 0, count = batch->count; k < count; k++) {
         uint32_t row = totals_row_of(&totals, batch, k);
-        if (row >= totals.summed_count || call_ns[k] == NOT_A_CALL)
+        if (row - first_row >= row_count || call_ns[k] == NOT_A_CALL)
             continue;
         size_t *cell = &cells[bucket_of(&rows[row], call_ns[k])];
         if (!lengths)
@@ -87,7 +89,7 @@ static void plan_search(struct finder *finder, size_t row)
 {
     static const unsigned per_mille[WANTED] = { 500, 950, 990 };
     const struct row_buckets *buckets = &finder->rows[row];
-    size_t end = finder->first_lengths[row];
+    size_t end = VEC_LAST(finder->first_lengths);
     size_t calls = (size_t)finder->totals->sums[row].count, shorter = 0, next = 0;
     for (size_t bucket = buckets->first; bucket < buckets[1].first; bucket++) {
         size_t inside = 0, distance = bucket - buckets->first;
@@ -106,18 +108,19 @@ static void plan_search(struct finder *finder, size_t row)
         }
         shorter += inside;
     }
-    finder->first_lengths[row + 1] = end;
+    VEC_PUSH(finder->first_lengths, end);
 }
 
 /* Each selection leaves the larger values after its own, where the next one looks. */
 static void select_percentiles(void *context, size_t task, size_t worker)
 {
     const struct finder *finder = context;
-    size_t end_row = MIN((task + 1) * ROWS_PER_TASK, finder->totals->summed_count);
+    size_t end_row = MIN((task + 1) * ROWS_PER_TASK, finder->end_row - finder->first_row);
     (void)worker;
     for (size_t row = task * ROWS_PER_TASK; row < end_row && !cancel_requested(); row++) {
-        size_t settled = finder->first_lengths[row], end = finder->first_lengths[row + 1];
-        for (int64_t *result = finder->results[row].ns; result < finder->results[row].ns + WANTED; result++) {
+        size_t settled = finder->first_lengths.items[row], end = finder->first_lengths.items[row + 1];
+        int64_t *results = finder->results[finder->first_row + row].ns;
+        for (int64_t *result = results; result < results + WANTED; result++) {
             if (*result >= 0)
                 continue;
             size_t place = (size_t) ~*result;
@@ -127,29 +130,41 @@ static void select_percentiles(void *context, size_t task, size_t worker)
     }
 }
 
+/* Takes rows until a quarter of all calls are to be copied, which happens only where most rows have few. */
+static void settle_next_rows(struct finder *finder)
+{
+    const struct selection *selection = finder->totals->selection;
+    size_t most_copied = MAX(selection_span_bound(selection) / 4, FEW_TO_COPY);
+    finder->first_row = finder->end_row;
+    finder->first_lengths.count = 0;
+    VEC_PUSH(finder->first_lengths, 0);
+    while (finder->end_row < finder->totals->summed_count && VEC_LAST(finder->first_lengths) < most_copied)
+        plan_search(finder, finder->end_row++);
+    size_t copied = VEC_LAST(finder->first_lengths), row_count = finder->end_row - finder->first_row;
+    if (!copied)
+        return;
+    finder->lengths = NEW_UNCLEARED(int64_t, copied);
+    selection_visit(selection, finder->part_count, copy_calls, finder);
+    parallel_run(1 + copied / CALLS_WORTH_A_THREAD, (row_count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, select_percentiles,
+                 finder);
+    mem_free(finder->lengths);
+}
+
 struct percentiles *percentiles_find(const struct totals *totals)
 {
     size_t row_count = totals->summed_count;
     struct finder finder = { .totals = totals,
+                             .end_row = row_count,
                              .part_count = selection_part_count(totals->selection, row_count),
-                             .first_lengths = NEW_ARRAY(size_t, row_count + 1),
                              .results = NEW_ARRAY(struct percentiles, row_count) };
     make_buckets(&finder);
     if (row_count)
         selection_visit(totals->selection, finder.part_count, count_calls, &finder);
-    for (size_t row = 0; row < row_count; row++)
-        plan_search(&finder, row);
-    size_t copied = finder.first_lengths[row_count];
-    finder.lengths = NEW_UNCLEARED(int64_t, copied);
-    if (copied) {
-        selection_visit(totals->selection, finder.part_count, copy_calls, &finder);
-        parallel_run(1 + copied / CALLS_WORTH_A_THREAD, (row_count + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
-                     select_percentiles, &finder);
-    }
+    for (finder.end_row = 0; finder.end_row < row_count;)
+        settle_next_rows(&finder);
     for (size_t part = 0; part < finder.part_count; part++)
         mem_free(finder.cells[part]);
-    mem_free(finder.lengths);
-    mem_free(finder.first_lengths);
+    VEC_FREE(finder.first_lengths);
     mem_free(finder.rows);
     return finder.results;
 }

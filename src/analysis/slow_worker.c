@@ -11,6 +11,8 @@ struct worker_time {
 
 void describe_slow_worker(const struct profile *profile, const struct scope *scope, struct page *page)
 {
+    if (!profile->lanes.count || !profile->lanes.items[0].own_ids)
+        return;
     struct window range = scope_range(scope);
     uint32_t fit = strings_find(&profile->strings, slice_of("WorkerFit"));
     VEC(struct worker_time) workers = { 0 };

@@ -8,12 +8,19 @@
 
 enum { LONE = 1, SEVERAL = 2 };
 
+/* How far a row's spans cover the lane being read. */
+struct cover {
+    int64_t until_ns;
+    uint32_t lane; /* plus 1 */
+};
+
 struct pass {
     struct totals *totals;
     atomic_uchar *spans_in_group; /* counted only as far as SEVERAL */
     uint8_t *lane_used;
     struct worker_totals {
         struct row_total *sums;
+        struct cover *covers;
         struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
         share_list shares;
     } workers[MAX_WORKERS];
@@ -45,12 +52,13 @@ static void number_rows(struct pass *pass)
     for (size_t group = 0; group < group_count; group++)
         totals->summed_count += pass->spans_in_group[group] >= SEVERAL;
     totals->sums = NEW_ARRAY(struct row_total, totals->summed_count);
+    totals->group_of_sum = NEW_UNCLEARED(uint32_t, totals->summed_count);
     totals->row_of_group = NEW_UNCLEARED(uint32_t, group_count);
     uint32_t next_summed = 0, next_lone = (uint32_t)totals->summed_count;
     for (uint32_t group = 0; group < group_count; group++) {
         unsigned count = pass->spans_in_group[group];
         if (count >= SEVERAL)
-            totals->sums[next_summed].group = group;
+            totals->group_of_sum[next_summed] = group;
         totals->row_of_group[group] = count >= SEVERAL ? next_summed++ : count ? next_lone++ : NO_ID;
     }
     totals->row_count = next_lone;
@@ -88,6 +96,7 @@ static void add_lane(void *context, size_t index, size_t worker_index)
     EACH_BATCH(batch, totals.selection, l) {
         if (!worker->open_shares) {
             worker->sums = worker_index ? NEW_ARRAY(struct row_total, totals.summed_count) : totals.sums;
+            worker->covers = NEW_ARRAY(struct cover, totals.summed_count);
             worker->open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
         }
         for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
@@ -100,14 +109,11 @@ static void add_lane(void *context, size_t index, size_t worker_index)
                 continue;
             }
             struct row_total *row = &worker->sums[number];
-            if (row->lane != l + 1) {
-                row->lane = l + 1;
-                row->covered_until_ns = INT64_MIN;
-            }
+            struct cover *cover = &worker->covers[number];
             int64_t start = lane.start[i], end = start + lane.dur[i];
-            int64_t uncovered = lane.nests ? MAX(start, row->covered_until_ns) : start;
-            row->covered_until_ns = MAX(end, uncovered);
-            row->total_ns += row->covered_until_ns - uncovered;
+            int64_t uncovered = lane.nests && cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
+            *cover = (struct cover){ MAX(end, uncovered), l + 1 };
+            row->total_ns += cover->until_ns - uncovered;
             row->self_ns += self[i];
             if (batch.call_ns[k] != NOT_A_CALL)
                 add_call(row, batch.call_ns[k], (struct span_ref){ l, i });
@@ -170,6 +176,7 @@ static void merge_worker(struct totals *totals, struct worker_totals *worker)
 {
     if (!worker->open_shares)
         return;
+    mem_free(worker->covers);
     VEC_EACH(share, worker->shares)
         VEC_PUSH(totals->shares, *share);
     VEC_FREE(worker->shares);
@@ -216,6 +223,7 @@ void totals_compute(struct totals *totals, const struct selection *selection)
 void totals_free(struct totals *totals)
 {
     mem_free(totals->row_of_group);
+    mem_free(totals->group_of_sum);
     mem_free(totals->sums);
     mem_free(totals->lone_spans);
     VEC_FREE(totals->shares);

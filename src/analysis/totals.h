@@ -11,9 +11,6 @@ struct row_total {
     int64_t count, calls_ns, min_ns, max_ns;
     int64_t self_ns, total_ns, device_ns;
     struct span_ref slowest;
-    int64_t covered_until_ns; /* on the lane being read */
-    uint32_t lane;            /* that lane, plus 1 */
-    uint32_t group;           /* the row's number in the selection */
 };
 
 /* A label's self time in one row. A pair may occur more than once. */
@@ -28,6 +25,7 @@ struct totals {
     const struct selection *selection;
     size_t row_count, summed_count;
     uint32_t *row_of_group; /* NO_ID for one with no spans */
+    uint32_t *group_of_sum;
     struct row_total *sums;
     share_list shares; /* of the summed rows */
     struct span_ref *lone_spans;
@@ -67,8 +65,14 @@ static inline __attribute__((always_inline)) struct row_total totals_row(const s
                                .total_ns = dur,
                                .self_ns = lane_self_column(lane)[span.index],
                                .device_ns = lane->device_ns ? lane->device_ns[span.index] : 0,
-                               .slowest = span,
-                               .group = selection_group_of(totals->selection, span) };
+                               .slowest = span };
+}
+
+/* The row's number in the selection. */
+static inline uint32_t totals_group(const struct totals *totals, size_t row)
+{
+    return row < totals->summed_count ? totals->group_of_sum[row]
+                                      : selection_group_of(totals->selection, totals_lone_span(totals, row));
 }
 
 static inline size_t totals_share_count(const struct totals *totals)

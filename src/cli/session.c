@@ -83,11 +83,9 @@ bool session_load(struct session *session, struct error *err)
     }
     if (!add_samediff_names(session, err))
         return false;
-    for (int side = INPUT; side <= BASELINE && session->profiles[side]; side++) {
+    for (int side = INPUT; side <= BASELINE && session->profiles[side]; side++)
         if (!(session->namings[side] = naming_new(session->profiles[side], &session->rules, err)))
             return false;
-        strings_drop_index(&session->profiles[side]->strings);
-    }
     session->query = (struct query){ session->profiles[INPUT], session->namings[INPUT], &session->scope };
     session->baseline = (struct query){ session->profiles[BASELINE], session->namings[BASELINE], &session->scope };
     return true;

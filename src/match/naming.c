@@ -65,16 +65,28 @@ static void apply_rules(void *context, size_t task, size_t worker)
     }
 }
 
-static void number_new_texts(struct naming *naming, const struct string_pass *pass, enum rule_verb verb)
+/* A rewritten text that the profile has too gets the profile's id. Its strings are looked up among the new ones, not
+ * the other way round, since it keeps no index. */
+static void number_new_texts(struct naming *naming, const struct string_pass *pass)
 {
-    naming->new_ids[verb] = NEW_ARRAY(uint32_t, pass->count);
-    for (uint32_t id = 0; id < pass->count; id++) {
-        if (!(pass->uses[id] >> verb & 1))
-            continue;
-        struct slice text = slice_of(pass->rewritten[verb][id]);
-        uint32_t known = strings_find(&naming->profile->strings, text);
-        naming->new_ids[verb][id] = known != NO_ID ? known : pass->count + strings_intern(&naming->new_strings, text);
+    for (enum rule_verb verb = RULE_NAME; verb <= RULE_OP; verb++) {
+        naming->new_ids[verb] = NEW_ARRAY(uint32_t, pass->count);
+        for (uint32_t id = 0; id < pass->count; id++)
+            if (pass->uses[id] >> verb & 1)
+                naming->new_ids[verb][id] = strings_add(&naming->new_strings, pass->rewritten[verb][id]);
     }
+    uint32_t new_count = strings_count(&naming->new_strings), *known = NEW_ARRAY(uint32_t, new_count);
+    for (uint32_t id = 1; new_count > 1 && id < pass->count; id++) {
+        uint32_t same = strings_find(&naming->new_strings, strings_slice(&naming->profile->strings, id));
+        if (same != NO_ID)
+            known[same] = id;
+    }
+    for (enum rule_verb verb = RULE_NAME; verb <= RULE_OP; verb++) {
+        for (uint32_t id = 0, *new_id = naming->new_ids[verb]; id < pass->count; id++, new_id++)
+            if (pass->uses[id] >> verb & 1)
+                *new_id = known[*new_id] ? known[*new_id] : pass->count + *new_id;
+    }
+    mem_free(known);
 }
 
 /* The rule that may change a label's kind. */
@@ -99,8 +111,8 @@ struct naming *naming_new(const struct profile *profile, const struct rules *rul
             pass.uses[label->op] |= 1U << RULE_COMM;
     }
     bool ok = run_pass(&pass, apply_rules, err);
-    for (enum rule_verb verb = RULE_NAME; ok && verb <= RULE_OP; verb++)
-        number_new_texts(naming, &pass, verb);
+    if (ok)
+        number_new_texts(naming, &pass);
     for (size_t i = 0; ok && i < profile->labels.count; i++) {
         const struct label *label = &profile->labels.items[i];
         enum rule_verb verb = marking_verb(label);

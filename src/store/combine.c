@@ -255,6 +255,7 @@ struct profile *profile_combine(struct profile **parts, size_t count, struct err
         profile_free(parts[i]);
     }
     tuple_index_free(&profile->label_index);
+    strings_drop_index(&profile->strings);
     VEC_TRIM(profile->labels);
     VEC_TRIM(profile->strings.texts);
     if (ok && (count == 1 || profile_check_sums(profile, err) || error_prefix(err, path)))

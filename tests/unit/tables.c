@@ -74,7 +74,7 @@ static void finds_percentiles_of_crowded_rows(void **state)
 
 struct expected_row {
     char name[16];
-    int64_t count, self_ns;
+    int64_t count, self_ns, max_ns;
 };
 
 static int compare_rows(const void *first, const void *second)
@@ -87,7 +87,7 @@ static int compare_rows(const void *first, const void *second)
 
 static void sorts_a_long_table_of_mostly_lone_rows(void **state)
 {
-    enum { NAMES = 400000, CALLS = 90000 };
+    enum { NAMES = 200000, CALLS = 110000 };
     static const struct scope everything;
     struct expected_row *expected = NEW_ARRAY(struct expected_row, NAMES);
     struct buffer text = { 0 };
@@ -100,6 +100,7 @@ static void sorts_a_long_table_of_mostly_lone_rows(void **state)
         snprintf(expected[name].name, sizeof expected[name].name, "n%u", name);
         expected[name].count++;
         expected[name].self_ns += dur_ns;
+        expected[name].max_ns = MAX(expected[name].max_ns, dur_ns);
         add_span(&text, name, place, dur_ns);
     }
     qsort(expected, NAMES, sizeof *expected, compare_rows);
@@ -107,6 +108,7 @@ static void sorts_a_long_table_of_mostly_lone_rows(void **state)
     struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
     struct naming *naming = plain_naming(profile);
     struct table *table = ops_table(&(struct query){ profile, naming, &everything }, &err);
+    ops_add_percentiles(table);
     assert_true(expected[table->row_count - 1].count && !expected[table->row_count].count);
     for (size_t wanted = table->row_count; wanted; wanted /= 5) {
         uint32_t *order = table_top_rows(table, columns_default_sort(table->columns), false, wanted);
@@ -115,6 +117,7 @@ static void sorts_a_long_table_of_mostly_lone_rows(void **state)
             assert_string_equal(row.name, expected[i].name);
             assert_int_equal(row.count, expected[i].count);
             assert_int_equal(row.self_ns, expected[i].self_ns);
+            assert_int_equal(row.p99_ns, expected[i].max_ns);
         }
         mem_free(order);
     }

@@ -25,32 +25,33 @@ bool cell_is_faint(const struct timeline_view *view, struct timeline_cell cell)
 
 uint8_t *op_colours(const struct naming *naming)
 {
+    enum { MOST_OPS_RANKED = 1 << 16 };
     const struct profile *profile = naming->profile;
-    size_t string_count = naming_string_count(naming), count = 0;
-    int64_t *label_ns = NEW_ARRAY(int64_t, profile->labels.count),
-            *keys = NEW_UNCLEARED(int64_t, profile->labels.count);
-    uint32_t *places = ids_new(string_count), *ops = NEW_UNCLEARED(uint32_t, profile->labels.count);
+    size_t room = MIN(profile->labels.count, MOST_OPS_RANKED), count = 0;
+    int64_t *keys = NEW_ARRAY(int64_t, room);
+    uint32_t *places = ids_new(naming_string_count(naming)), *ops = NEW_UNCLEARED(uint32_t, room);
+    for (size_t i = 0; i < profile->labels.count && count < room; i++) {
+        uint32_t op = naming_label(naming, i).op;
+        if (places[op] == NO_ID)
+            ops[places[op] = (uint32_t)count++] = op;
+    }
     /* Colours need only a rough ranking, and training repeats itself, so the start of each lane is enough. */
     size_t enough = MOST_SPANS_RANKED / MAX(profile->lanes.count, 1) + 1;
-    VEC_EACH(lane, profile->lanes)
-        for (uint32_t i = 0; lane->side != SIDE_NEITHER && i < MIN(lane->count, enough); i++)
-            label_ns[lane->label[i]] += lane->dur[i];
-    for (size_t i = 0; i < profile->labels.count; i++) {
-        uint32_t op = naming_label(naming, i).op;
-        if (places[op] == NO_ID) {
-            ops[count] = op;
-            keys[count] = 0;
-            places[op] = (uint32_t)count++;
+    VEC_EACH(lane, profile->lanes) {
+        for (uint32_t i = 0; lane->side != SIDE_NEITHER && i < MIN(lane->count, enough); i++) {
+            uint32_t place = places[naming_label(naming, lane->label[i]).op];
+            if (place != NO_ID)
+                keys[place] -= lane->dur[i];
         }
-        keys[places[op]] -= label_ns[i];
     }
     sort_by_keys(keys, ops, count);
     for (uint32_t i = 0; i < count; i++)
         places[ops[i]] = i;
     uint8_t *colours = NEW_UNCLEARED(uint8_t, profile->labels.count);
-    for (size_t i = 0; i < profile->labels.count; i++)
-        colours[i] = (uint8_t)(places[naming_label(naming, i).op] % OP_COLOURS);
-    mem_free(label_ns);
+    for (size_t i = 0; i < profile->labels.count; i++) {
+        uint32_t op = naming_label(naming, i).op;
+        colours[i] = (uint8_t)((places[op] == NO_ID ? op : places[op]) % OP_COLOURS);
+    }
     mem_free(keys);
     mem_free(places);
     mem_free(ops);

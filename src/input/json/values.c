@@ -58,7 +58,7 @@ int64_t json_scaled(struct slice raw, int decimals)
         value = value * 10 + (at < end && is_digit(*at) ? (uint64_t)(*at++ - '0') : 0);
     if (has_fraction && at < end && is_digit(*at)) {
         value += *at >= '5';
-        at = skip_digits(at, end);
+        at = read_digits(at, end, &(uint64_t){ 0 });
     }
     return plain && at == end && value <= INT64_MAX ? (int64_t)value : scale_any_number(raw.bytes, end, decimals);
 }
