@@ -124,9 +124,11 @@ static void read_steps(struct header_reader *reader, const cJSON *list)
     cJSON_ArrayForEach(item, list) {
         struct step step = { .number = bounded(reader, item, "number", 0, INT64_MAX / 2),
                              .recording = recording_index(reader, item) };
-        step.start_ns =
-            bounded(reader, item, "start_ns", step.recording == last.recording ? last.end_ns : 0, TIME_LIMIT_NS);
+        step.start_ns = bounded(reader, item, "start_ns", 0, TIME_LIMIT_NS);
         step.end_ns = bounded(reader, item, "end_ns", step.start_ns, TIME_LIMIT_NS);
+        /* Stored steps may overlap, and the earlier one then keeps the time. */
+        step.start_ns = MAX(step.start_ns, step.recording == last.recording ? last.end_ns : 0);
+        step.end_ns = MAX(step.end_ns, step.start_ns);
         reader->consistent &= step.recording >= last.recording;
         VEC_PUSH(reader->profile->steps, last = step);
     }

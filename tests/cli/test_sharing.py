@@ -85,6 +85,20 @@ class Exports(Case):
         (self.folder / "job/rank1.json").unlink()
         self.assertIn(b"count twice", self.proftop("ops", "job", status=2).stderr)
 
+    def test_a_kernel_with_no_launch_does_not_make_steps_overlap(self):
+        names = {1: "/job:localhost/replica:0/task:0/device:GPU:0 Compute", 2: "/device:GPU:0/stream:7 Compute"}
+        events = [
+            {"ph": "M", "name": "process_name", "pid": pid, "args": {"name": name}} for pid, name in names.items()
+        ]
+        events += [span("MatMul", ts, 50, cat="Op", args={"name": "dense"}) for ts in (100, 200)]
+        events.append(span("Relu", 180, 40, cat="Op", pid=2, args={"name": "stray"}))
+        steps = self.rows("steps", self.write("a.json", events))
+        self.assertEqual(pick(steps, "start_ns", "wall_ns"), [(0, 120_000), (120_000, 30_000)])
+        saved = json.loads(self.text("convert", "a.json", "--format", "json"))
+        self.assertEqual(self.rows("steps", self.write("saved.json", saved)), steps)
+        saved["proftop"]["steps"][1]["start_ns"] = "100000"
+        self.assertEqual(self.rows("steps", self.write("saved.json", saved)), steps)
+
     def test_an_export_of_another_run_is_pooled(self):
         self.proftop("convert", self.write("run/a.json", [span("op", 1, 5)]), "-o", "run/saved.arrow")
         self.write("run/a.json", [span("op", 100, 7)])
