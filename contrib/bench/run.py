@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures proftop beside its baselines. It needs g++, libsimdjson-dev and GNU time, and 12 GB of disk."""
+"""Measures proftop beside its baselines. It needs g++, libsimdjson-dev and GNU time, and 20 GB of disk."""
 
 import argparse
 import json
@@ -226,6 +226,12 @@ class Bench:
             explorer = Explorer([self.proftop, str(path)])
             self.keys(explorer, what, pressed, limit, before)
             explorer.close()
+        explorer = Explorer([self.proftop, str(self.inputs.unique_names())])
+        show("a million rows: first screen", Cost(explorer.opened_in, explorer.peak_bytes()))
+        for what, pressed in (("sort by a figure", "CSXS"), ("sort by name", "NN"), ("regroup", "b")):
+            seconds = max(explorer.press(key).seconds for key in pressed)
+            show(f"  {what}", Cost(seconds, explorer.peak_bytes()))
+        explorer.close()
 
     def tenfold(self) -> None:
         """Ten times the input: at most 11x the time and memory."""
