@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "base/sort.h"
 
-enum { WANTED = 3, CALLS_PER_BUCKET = 4, ROWS_PER_TASK = 8, CALLS_WORTH_A_THREAD = 50000, FEW_TO_COPY = 20000 };
+enum { WANTED = 3, CALLS_PER_BUCKET = 4, ROWS_PER_TASK = 8, FEW_TO_COPY = 20000 };
 
 /* There are 32 buckets to each doubling of the distance from the shortest call, so the first 64 hold one length each.
  */
@@ -145,7 +145,7 @@ static void settle_next_rows(struct finder *finder)
         return;
     finder->lengths = NEW_UNCLEARED(int64_t, copied);
     selection_visit(selection, finder->part_count, copy_calls, finder);
-    parallel_run(1 + copied / CALLS_WORTH_A_THREAD, (row_count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, select_percentiles,
+    parallel_run(1 + copied / SPANS_WORTH_A_THREAD, (row_count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, select_percentiles,
                  finder);
     mem_free(finder->lengths);
 }

@@ -317,10 +317,9 @@ void selection_visit(const struct selection *selection, size_t part_count, batch
 
 size_t selection_part_count(const struct selection *selection, size_t copied_rows)
 {
-    enum { SPANS_WORTH_A_THREAD = 50000, SPANS_WORTH_A_ROW = 8 };
-    size_t worth = 1 + selection_span_bound(selection) / (SPANS_WORTH_A_THREAD + SPANS_WORTH_A_ROW * copied_rows);
-    size_t workers = worth > 1 ? parallel_workers() : 1;
-    return MIN(worth, workers);
+    enum { SPANS_WORTH_A_ROW = 8 };
+    size_t spans_per_part = SPANS_WORTH_A_THREAD + SPANS_WORTH_A_ROW * copied_rows;
+    return parallel_workers(1 + selection_span_bound(selection) / spans_per_part);
 }
 
 int64_t selection_whole_ns(const struct selection *selection)

@@ -91,8 +91,8 @@ static uint32_t add_child(struct builder *builder, uint32_t parent, uint32_t nam
 
 static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
 {
-    if (is_child(builder, builder->latest + 1, parent,
-                 name)) /* a step usually repeats the first, which made the rows */
+    /* A step usually repeats the first, which made the rows. */
+    if (is_child(builder, builder->latest + 1, parent, name))
         return ++builder->latest;
     for (uint32_t attempt = 0, key[2] = { parent, name };; attempt++) {
         uint32_t *row = tuple_index_at(&builder->children, name, key, sizeof key, attempt);

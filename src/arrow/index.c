@@ -50,7 +50,7 @@ bool arrow_read_envelope(const struct arrow_input *input, uint64_t offset, struc
     if (!read_integer(input, offset, storage, &length, err) ||
         (length == ARROW_CONTINUES && !read_integer(input, offset += 4, storage, &length, err)))
         return false;
-    envelope->body_offset = offset + 4;
+    envelope->body_offset = offset + 4 + (uint64_t)length;
     if (!length)
         return true;
     if (!arrow_read_range(input, offset + 4, (uint64_t)length, storage, err))
@@ -59,7 +59,6 @@ bool arrow_read_envelope(const struct arrow_input *input, uint64_t offset, struc
     struct flat_table message = flat_root(&envelope->metadata);
     envelope->type = (enum arrow_message)flat_scalar(message, MESSAGE_TYPE, 1, 0);
     envelope->header = flat_child(message, MESSAGE_HEADER);
-    envelope->body_offset = offset + 4 + (uint64_t)length;
     envelope->body_length = (uint64_t)flat_scalar(message, MESSAGE_BODY_LENGTH, 8, 0);
     if (envelope->metadata.broken || !envelope->type || envelope->body_length > input->size - envelope->body_offset)
         return arrow_damaged(err, "a message cannot be read");

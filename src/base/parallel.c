@@ -21,15 +21,15 @@ void parallel_set_workers(size_t count)
     chosen_workers = count;
 }
 
-size_t parallel_workers(void)
+size_t parallel_workers(size_t wanted)
 {
-    if (inside_loop)
+    if (inside_loop || wanted <= 1)
         return 1;
     cpu_set_t usable;
     size_t count = chosen_workers;
     if (!count)
         count = sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : MAX_WORKERS;
-    return MIN(count, MAX_WORKERS);
+    return MIN(MIN(count, wanted), MAX_WORKERS);
 }
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
@@ -62,9 +62,8 @@ static void *help(void *argument)
 
 void parallel_run(size_t workers, size_t count, parallel_body *body, void *context)
 {
-    size_t usable = count > 1 ? parallel_workers() : 1;
-    workers = MIN(MIN(workers, count), usable);
-    if (workers <= 1) {
+    workers = parallel_workers(MIN(workers, count));
+    if (workers == 1) {
         for (size_t index = 0; index < count; index++)
             body(context, index, 0);
         return;

@@ -8,8 +8,8 @@
 enum { MAX_WORKERS = 32 };
 
 void parallel_set_workers(size_t count); /* 0: one for each usable core. Not while a loop runs */
-/* How many workers a loop started here may use: 1 inside another loop. */
-size_t parallel_workers(void);
+/* How many of the workers WANTED a loop started here may use: 1 inside another loop. */
+size_t parallel_workers(size_t wanted);
 
 /* Calls BODY once for each index below COUNT, handing them out in order, and returns when all are done.
  * The calling thread takes index 0. WORKER is below WORKERS and is never shared by two calls that run at once. */

@@ -94,6 +94,11 @@ static void insertion_sort(int64_t *keys, uint32_t *order, size_t count)
     }
 }
 
+static inline size_t radix_digit(int64_t key, int64_t lowest, int shift, size_t mask)
+{
+    return ((uint64_t)key - (uint64_t)lowest) >> shift & mask;
+}
+
 static void radix_sort(int64_t *keys, uint32_t *order, size_t count, int64_t lowest)
 {
     int64_t *key_arrays[2] = { keys, NEW_UNCLEARED(int64_t, count) };
@@ -108,11 +113,11 @@ static void radix_sort(int64_t *keys, uint32_t *order, size_t count, int64_t low
         const int64_t *source = key_arrays[from];
         memset(next, 0, (mask + 2) * sizeof *next);
         for (size_t i = 0; i < count; i++)
-            next[(((uint64_t)source[i] - (uint64_t)lowest) >> shift & mask) + 1]++;
+            next[radix_digit(source[i], lowest, shift, mask) + 1]++;
         for (size_t digit = 1; digit <= mask; digit++)
             next[digit] += next[digit - 1];
         for (size_t i = 0; i < count; i++) {
-            size_t to = next[((uint64_t)source[i] - (uint64_t)lowest) >> shift & mask]++;
+            size_t to = next[radix_digit(source[i], lowest, shift, mask)]++;
             key_arrays[!from][to] = source[i];
             order_arrays[!from][to] = order_arrays[from][i];
         }

@@ -105,7 +105,7 @@ static size_t files_at_once(const struct loader *loader)
         largest = file->is_pipe ? UINT64_MAX / MAX_WORKERS / 2 : MAX(largest, file->size);
     }
     progress_begin(largest > total ? 0 : total);
-    size_t workers = MIN(parallel_workers(), loader->options->reduce ? MOST_FILES_REDUCED_AT_ONCE : MAX_WORKERS);
+    size_t workers = parallel_workers(loader->options->reduce ? MOST_FILES_REDUCED_AT_ONCE : MAX_WORKERS);
     bool balanced = largest <= SMALL_FILE_BYTES || largest * workers * 2 <= total;
     return balanced && !loader->options->take_log_rows ? workers : 1;
 }

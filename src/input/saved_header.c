@@ -126,12 +126,10 @@ static void read_steps(struct header_reader *reader, const cJSON *list)
                              .recording = recording_index(reader, item) };
         step.start_ns = bounded(reader, item, "start_ns", 0, TIME_LIMIT_NS);
         step.end_ns = bounded(reader, item, "end_ns", step.start_ns, TIME_LIMIT_NS);
-        /* Stored steps may overlap, and the earlier one then keeps the time. */
-        step.start_ns = MAX(step.start_ns, step.recording == last.recording ? last.end_ns : 0);
-        step.end_ns = MAX(step.end_ns, step.start_ns);
         reader->consistent &= step.recording >= last.recording;
         VEC_PUSH(reader->profile->steps, last = step);
     }
+    profile_keep_steps_apart(reader->profile);
 }
 
 static void read_series(struct header_reader *reader, const cJSON *list)

@@ -14,7 +14,7 @@ struct naming {
     const struct profile *profile;
     uint8_t *kinds;             /* by label index */
     uint32_t *new_ids[2];       /* by RULE_NAME or RULE_OP, then string; 0 where rules change nothing */
-    struct strings new_strings; /* texts that only rules produce; their ids follow the profile's */
+    struct strings new_strings; /* what rules wrote; one that the profile lacks has an id after its last */
 };
 
 struct naming *naming_new(const struct profile *profile, const struct rules *rules, struct error *err);

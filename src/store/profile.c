@@ -62,6 +62,16 @@ uint32_t profile_add_label(struct profile *profile, struct label label)
     }
 }
 
+void profile_keep_steps_apart(struct profile *profile)
+{
+    for (size_t i = 1; i < profile->steps.count; i++) {
+        struct step *step = &profile->steps.items[i];
+        if (step->recording == step[-1].recording)
+            step->start_ns = MAX(step->start_ns, step[-1].end_ns);
+        step->end_ns = MAX(step->end_ns, step->start_ns);
+    }
+}
+
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)
 {
     struct arena scratch = { 0 };
@@ -92,7 +102,6 @@ void profile_add_doubt(struct profile *profile, const char *what, const char *ex
 
 size_t profile_workers(const struct profile *profile)
 {
-    enum { SPANS_WORTH_A_THREAD = 50000 };
     size_t count = 0;
     VEC_EACH(lane, profile->lanes)
         count += lane->count;
@@ -123,8 +132,7 @@ static void visit_share(void *context, size_t share, size_t worker)
 
 void profile_each_stretch(const struct profile *profile, stretch_body *body, void *context)
 {
-    size_t worth = profile_workers(profile), usable = worth > 1 ? parallel_workers() : 1;
-    struct stretches all = { profile, MIN(worth, usable), body, context };
+    struct stretches all = { profile, parallel_workers(profile_workers(profile)), body, context };
     parallel_for(all.share_count, visit_share, &all);
 }
 

@@ -11,6 +11,8 @@
 /* Times and durations stay within this, and so does the sum of all durations, so no analysis can overflow. */
 #define TIME_LIMIT_NS (INT64_MAX / 2)
 
+enum { SPANS_WORTH_A_THREAD = 50000 };
+
 /* What spans share. The texts are string ids, as the profiler wrote them, before any rule. */
 struct label {
     uint32_t name, op, category;
@@ -68,6 +70,7 @@ void profile_free(struct profile *profile);
 
 void profile_set_producer(struct profile *profile, const char *producer);
 uint32_t profile_add_label(struct profile *profile, struct label label); /* equal labels get one index */
+void profile_keep_steps_apart(struct profile *profile); /* where two overlap, the earlier keeps the time */
 
 /* These three speak of the last recording. A count of 0 adds no notice. */
 void profile_add_fact(struct profile *profile, const char *title, const char *format, ...)

@@ -91,10 +91,12 @@ uint32_t strings_find(const struct strings *strings, struct slice text)
 {
     if (!text.length)
         return 0;
-    uint32_t id =
-        strings->slot_count ? *find_slot(strings, text, hash_of(text)) & id_bits(strings) : strings_count(strings) - 1;
-    while (!strings->slot_count && id && !slices_are_equal(strings_slice(strings, id), text))
-        id--;
+    uint32_t id = strings_count(strings) - 1;
+    if (strings->slot_count)
+        id = *find_slot(strings, text, hash_of(text)) & id_bits(strings);
+    else
+        while (id && !slices_are_equal(strings_slice(strings, id), text))
+            id--;
     return id ? id : NO_ID;
 }
 

@@ -155,7 +155,10 @@ static ssize_t read_gzip(struct stream *stream, char *out, size_t size, struct e
         if (produced)
             return (ssize_t)produced;
     }
-    return gzip->has_memory || error_set(err, ERROR_MEMORY, "out of memory") ? 0 : -1;
+    if (gzip->has_memory)
+        return 0;
+    error_set(err, ERROR_MEMORY, "out of memory");
+    return -1;
 }
 
 static struct stream *copy_gzip(struct stream *stream)

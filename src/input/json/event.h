@@ -49,6 +49,10 @@ struct event {
     struct slice field[FIELD_COUNT];
 };
 
+/* Loops over the fields whose bits are set. */
+#define EACH_FIELD(field, fields) \
+    for (uint32_t rest = (fields), field; rest && ((field) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
+
 enum field field_named(enum nesting_level level, struct slice key);
 /* Whether TEXT, which is at an opening brace, looks like the start of an event. */
 bool looks_like_event(const char *text);

@@ -48,8 +48,7 @@ static inline int64_t time_of(const struct event *event, enum field field)
 static inline struct spelling *signature_of(struct batch *batch, struct event *event, uint64_t offset)
 {
     uint32_t fields = event->present & SIGNATURE_FIELDS;
-    for (uint32_t rest = fields; rest; rest &= rest - 1) {
-        int field = __builtin_ctz(rest);
+    EACH_FIELD(field, fields) {
         if (event->field[field].bytes[0] == '"')
             continue;
         if (field > FIELD_CATEGORIES || slice_is(event->field[field], "null"))

@@ -33,11 +33,10 @@ static void nest_lane(void *context, size_t index, size_t worker)
     (void)worker;
     const struct nesting *nesting = context;
     struct lane *lane = &nesting->profile->lanes.items[index / 2];
-    if (index % 2 && nesting->overlaps[index / 2])
-        lane_share_out_time(lane);
-    if (index % 2 == 0 && nesting->overlaps[index / 2])
-        lane_find_parents(lane);
-    if (index % 2 == 0 && lane->nests && nesting->folds_only_children)
+    bool overlaps = nesting->overlaps[index / 2], is_second_task = index % 2;
+    if (overlaps)
+        (is_second_task ? lane_share_out_time : lane_find_parents)(lane);
+    if (!is_second_task && lane->nests && nesting->folds_only_children)
         lane_fold_only_children(lane);
 }
 

@@ -1,6 +1,5 @@
 #include "input/trace/launches.h"
 
-#include "base/parallel.h"
 #include "base/sort.h"
 
 struct launch {

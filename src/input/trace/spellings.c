@@ -6,9 +6,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define EACH_FIELD(field, fields) \
-    for (uint32_t rest = (fields), field; rest && ((field) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
-
 struct spelling_slot {
     struct spelling *spelling;
     uint64_t hash;
@@ -38,8 +35,8 @@ static inline bool spells(const struct spelling *spelling, const struct event *e
         return false;
     const char *at = spelling->texts;
     EACH_FIELD(field, fields)
-    if (!same_bytes(next_text(&at), event->field[field]))
-        return false;
+        if (!same_bytes(next_text(&at), event->field[field]))
+            return false;
     return true;
 }
 
@@ -47,12 +44,11 @@ static struct spelling *copy_fields(struct arena *arena, const struct event *eve
 {
     size_t size = sizeof(struct spelling) + MASK_BYTES;
     EACH_FIELD(field, fields)
-    size += sizeof(uint32_t) + event->field[field].length;
+        size += sizeof(uint32_t) + event->field[field].length;
     struct spelling *spelling = arena_alloc(arena, 1, size, _Alignof(struct spelling));
     *spelling = (struct spelling){ .successors = { spelling, spelling }, .fields = fields, .id = NO_ID };
     char *out = spelling->texts;
-    EACH_FIELD(field, fields)
-    {
+    EACH_FIELD(field, fields) {
         uint32_t length = (uint32_t)event->field[field].length;
         out = mempcpy(mempcpy(out, &length, sizeof length), event->field[field].bytes, length);
     }
@@ -83,7 +79,7 @@ static __attribute__((noinline)) struct spelling *find_by_hash(struct spellings 
         grow(spellings);
     uint64_t hash = fields;
     EACH_FIELD(field, fields)
-    hash = hash * 31 + XXH3_64bits(event->field[field].bytes, event->field[field].length);
+        hash = hash * 31 + XXH3_64bits(event->field[field].bytes, event->field[field].length);
     for (size_t at = hash;; at++) {
         struct spelling_slot *slot = &spellings->slots[at & (spellings->slot_count - 1)];
         if (!slot->spelling) {
@@ -133,5 +129,5 @@ void spelling_read(const struct spelling *spelling, struct event *event)
     const char *at = spelling->texts;
     event->present = 0;
     EACH_FIELD(field, spelling->fields)
-    event_set(event, field, next_text(&at));
+        event_set(event, field, next_text(&at));
 }

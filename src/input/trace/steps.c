@@ -91,15 +91,6 @@ static void assign_by_launch(struct profile *profile, struct lane *lane)
     }
 }
 
-static void keep_steps_apart(struct profile *profile)
-{
-    for (size_t i = 1; i < profile->steps.count; i++) {
-        struct step *step = &profile->steps.items[i];
-        step->start_ns = MAX(step->start_ns, step[-1].end_ns);
-        step->end_ns = MAX(step->end_ns, step->start_ns);
-    }
-}
-
 static void assign_spans(struct profile *profile)
 {
     VEC_EACH(lane, profile->lanes) {
@@ -109,11 +100,11 @@ static void assign_spans(struct profile *profile)
     }
     VEC_EACH(lane, profile->lanes)
         assign_by_launch(profile, lane);
-    keep_steps_apart(profile);
+    profile_keep_steps_apart(profile);
     VEC_EACH(lane, profile->lanes)
         if (lane->side != SIDE_HOST)
             assign_by_time(profile, lane, profile->steps_inferred && lane->side == SIDE_DEVICE);
-    keep_steps_apart(profile); /* device work with no launch may have stretched one */
+    profile_keep_steps_apart(profile); /* device work with no launch may have stretched one */
 }
 
 bool find_steps(struct profile *profile, const struct dialect *dialect, struct label_marks *marks,

@@ -120,8 +120,8 @@ static inline void fetch_ahead(const struct trace *trace, const struct record *r
     if (record[SOON].signature && record[SOON].signature->id == NO_ID) {
         struct event event;
         spelling_read(record[SOON].signature, &event);
-        for (uint32_t fields = event.present; fields; fields &= fields - 1)
-            strings_prefetch(&trace->profile->strings, json_unquoted(event.field[__builtin_ctz(fields)]));
+        EACH_FIELD(field, event.present)
+            strings_prefetch(&trace->profile->strings, json_unquoted(event.field[field]));
     }
     if (trace->lanes.count < MANY_LANES)
         return;
@@ -131,13 +131,12 @@ static inline void fetch_ahead(const struct trace *trace, const struct record *r
         lane_prefetch_ends(&trace->lanes.items[record[SOON].lane->id].spans);
 }
 
-/* Lanes that fill side by side would each be moved many times, so a small one jumps towards the size it is heading for.
- */
+/* Lanes that fill side by side would each be moved many times, so a new one jumps towards its likely size. */
 static void reserve_ahead(const struct trace *trace, struct lane *lane, uint64_t offset)
 {
-    enum { SMALL_LANE = 2048, MOST_GROWTH = 16 };
+    enum { SPANS_TO_GUESS_FROM = 2048, MOST_GROWTH = 16 };
     double growth = MIN(1.1 * (double)trace->text_bytes / (double)(offset + 1), MOST_GROWTH);
-    if (lane->count < SMALL_LANE && growth > 1.5)
+    if (lane->count < SPANS_TO_GUESS_FROM && growth > 1.5)
         lane_reserve(lane, (size_t)(lane->count * growth));
 }
 

@@ -55,7 +55,7 @@ static void make_dictionaries(struct exporter *exporter)
                                                        : column == SHAPE ? plan->shapes.old_ids.count
                                                                          : name_count);
     for (size_t i = 0; i < name_count; i++) {
-        struct named_label label = { .kind = KIND_COUNT };
+        struct named_label label = { 0 };
         if (i < label_count)
             label = naming_label(naming, plan->labels.old_ids.items[i]);
         else

@@ -29,8 +29,8 @@ struct file_spans {
     VEC(struct span_ref) spans;
     uint32_t *order;
     VEC(size_t) chunk_starts; /* and the end of the last */
-    struct turn fetching;
-    struct error failure; /* belongs to whoever has the turn */
+    struct turn *fetching;
+    struct error *failure; /* belongs to whoever has the turn */
 };
 
 struct run_samples {
@@ -142,19 +142,20 @@ static void add_span(struct buffer *out, const struct exporter *exporter, struct
 /* One thread at a time reads the file, while the others format what they have read. */
 static void add_chunk(const void *context, size_t chunk, size_t next_chunk, struct buffer *out)
 {
-    struct file_spans *file = *(struct file_spans *const *)context;
+    const struct file_spans *file = context;
     const uint32_t *order = file->order + file->chunk_starts.items[chunk];
     size_t count = file->chunk_starts.items[next_chunk] - file->chunk_starts.items[chunk], fetched = 0;
     size_t lengths[SPANS_PER_CHUNK];
     struct buffer texts = { 0 };
-    turn_wait(&file->fetching, chunk);
-    for (struct slice args;
-         fetched < count && file->failure.kind == ERROR_NONE &&
-         args_fetch(file->exporter->plan->profile, file->spans.items[order[fetched]], &args, &file->failure);) {
+    turn_wait(file->fetching, chunk);
+    while (fetched < count && file->failure->kind == ERROR_NONE) {
+        struct slice args;
+        if (!args_fetch(file->exporter->plan->profile, file->spans.items[order[fetched]], &args, file->failure))
+            break;
         buffer_add(&texts, args.bytes, lengths[fetched++] = args.length);
         buffer_add_char(&texts, '\0');
     }
-    turn_pass(&file->fetching);
+    turn_pass(file->fetching);
     memset(buffer_reserve(&texts, BLOCK_PADDING), 0, BLOCK_PADDING);
     for (size_t i = 0, at = 0; i < fetched; at += lengths[i++] + 1)
         add_span(out, file->exporter, file->spans.items[order[i]], (struct slice){ texts.bytes + at, lengths[i] });
@@ -173,7 +174,9 @@ static void cut_into_chunks(struct file_spans *file, const int64_t *offsets)
 static bool add_file(const struct exporter *exporter, size_t *next, struct error *err)
 {
     const struct export_plan *plan = exporter->plan;
-    struct file_spans file = { .exporter = exporter, .fetching = FIRST_TURN }, *shared = &file;
+    struct turn fetching = FIRST_TURN;
+    struct error failure = { 0 };
+    struct file_spans file = { .exporter = exporter, .fetching = &fetching, .failure = &failure };
     VEC(int64_t) offsets = { 0 };
     for (uint32_t input = NO_ID; *next < plan->lanes.old_ids.count; ++*next) {
         uint32_t l = plan->lanes.old_ids.items[*next];
@@ -195,14 +198,14 @@ static bool add_file(const struct exporter *exporter, size_t *next, struct error
     size_t chunk_count = file.chunk_starts.count - 1;
     bool are_usual = offsets.count && (size_t)VEC_LAST(offsets) <= chunk_count * 2 * TEXT_BYTES_PER_CHUNK;
     VEC_FREE(offsets);
-    write_chunks(exporter->file, chunk_count, are_usual, add_chunk, (const void *)&shared);
+    write_chunks(exporter->file, chunk_count, are_usual, add_chunk, &file);
     args_forget(plan->profile);
     mem_free(file.order);
     VEC_FREE(file.spans);
     VEC_FREE(file.chunk_starts);
-    if (file.failure.kind != ERROR_NONE)
-        *err = file.failure;
-    return file.failure.kind == ERROR_NONE && cancel_check(err);
+    if (failure.kind != ERROR_NONE)
+        *err = failure;
+    return failure.kind == ERROR_NONE && cancel_check(err);
 }
 
 static void add_samples(const void *context, size_t first, size_t end, struct buffer *out)
