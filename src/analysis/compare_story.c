@@ -98,12 +98,13 @@ static bool explain_by_op(const struct table *table, const uint32_t *order, size
 static void explain(const struct table *table, struct page *page)
 {
     const struct comparison *comparison = table->context;
-    uint32_t *order = order_new(table->row_count), changed = 0, told = 0;
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, table->row_count), changed = 0, told = 0;
     for (uint32_t i = 0; i < table->row_count; i++) {
-        order[changed] = i;
+        rows[changed] = i;
         changed += TABLE_ROW(table, struct compare_row, i)->verdict != VERDICT_SAME;
     }
-    table_sort(table, columns_default_sort(table->columns), false, order, changed);
+    uint32_t *order = table_top_rows_among(table, rows, changed, columns_default_sort(table->columns), false, changed);
+    mem_free(rows);
     if (!explain_by_op(table, order, changed, page)) {
         while (told < MIN(changed, ROWS_THAT_EXPLAIN) &&
                llabs(TABLE_ROW(table, struct compare_row, order[told])->delta_ns) > comparison->largest_delta_ns / 20)

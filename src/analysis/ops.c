@@ -209,7 +209,7 @@ struct table *ops_table(const struct query *query, struct error *err)
     table->tie_name = table_first_text;
     table->tone = row_tone;
     survey_rows(table);
-    table->caption = ops_caption(table, NULL, 0, &table->arena);
+    table->caption = ops_caption(table, NULL, &table->arena);
     return table;
 }
 
@@ -228,13 +228,15 @@ void ops_add_percentiles(struct table *table)
     ops_set_percentiles(table, ops_find_percentiles(table));
 }
 
-const char *ops_caption(const struct table *table, const uint32_t *order, size_t count, struct arena *arena)
+const char *ops_caption(const struct table *table, const uint8_t *kept, struct arena *arena)
 {
     const struct ops *ops = table->context;
     int64_t self_ns = 0;
-    count = order ? count : table->row_count;
-    for (size_t i = 0; i < count; i++)
-        self_ns += make_row(ops, order ? order[i] : i).self_ns;
+    size_t count = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        count += !kept || kept[row];
+        self_ns += !kept || kept[row] ? make_row(ops, row).self_ns : 0;
+    }
     struct buffer line = { 0 };
     buffer_printf(&line, "%s · by %s · ", sides_name(ops->selection->sides), group_key_names[ops->selection->by]);
     if (count < table->row_count)

@@ -38,8 +38,8 @@ void ops_add_percentiles(struct table *table);
 /* The same in two steps: the first leaves the table as it is, and the second takes over the first's result. */
 struct percentiles *ops_find_percentiles(const struct table *table);
 void ops_set_percentiles(struct table *table, struct percentiles *percentiles);
-/* One line about the COUNT rows in ORDER, or about all of them if ORDER is NULL. */
-const char *ops_caption(const struct table *table, const uint32_t *order, size_t count, struct arena *arena);
+/* One line about the rows that KEPT marks, or about all of them for NULL. */
+const char *ops_caption(const struct table *table, const uint8_t *kept, struct arena *arena);
 /* For each row, whether a filter that keeps LABELS_KEPT keeps it. NULL if it keeps only a part of some row, which
  * must then be added up again. Free with mem_free. */
 uint8_t *ops_rows_kept(const struct table *table, const uint8_t *labels_kept);

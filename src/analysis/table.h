@@ -70,7 +70,9 @@ bool column_sorts_upwards(const struct column *column);
 void table_set_dull(struct table *table, const char *key, bool dull);
 void table_dull_empty_columns(struct table *table);
 const char *table_first_text(const void *table, uint32_t row); /* the usual tie_name */
-/* Sorts ORDER: numbers descend, text ascends, and absent values come last even when reversed. */
-void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count);
-/* The order of all its rows, of which only the first WANTED need be right. Free with mem_free. */
+/* Its first WANTED rows, or all if it has fewer, in order. Numbers descend, text ascends, and absent
+ * values come last even when reversed. A long table is left unfinished on cancel. Free with mem_free. */
 uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted);
+/* The same for COUNT of its rows, given in ascending order. */
+uint32_t *table_top_rows_among(const struct table *table, const uint32_t *rows, size_t count, size_t column,
+                               bool reverse, size_t wanted);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/minmax.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "base/sort.h"
 #include "store/packed.h"
 
@@ -101,65 +102,128 @@ static void sort_front(const struct sorting *by, uint32_t *order, size_t count, 
     mem_free(keys);
 }
 
-void table_sort(const struct table *table, size_t column, bool reverse, uint32_t *order, size_t count)
+/* A long table is first dealt into bands of about equal length. Those are sorted side by side, with room only for the
+ * ones in hand, and the rows past what is wanted are neither told apart nor sorted. */
+enum { BANDS = 64, SAMPLES_PER_BAND = 8, ROWS_PER_TASK = 16384, LONG_TABLE = 4 * ROWS_PER_TASK };
+
+/* All that decides a row's place, most telling first. NAME is NULL until a tie needs it. */
+struct row_key {
+    int64_t number;
+    const char *text, *name;
+    uint32_t row;
+};
+
+static inline struct row_key row_key(const struct sorting *by, uint32_t row)
 {
-    struct sorting by = sorting_of(table, column, reverse);
-    sort_front(&by, order, count, count);
+    const char *text = is_by_text(by) ? text_at(&(struct text_column){ by->table, by->column }, row) : NULL;
+    return (struct row_key){ text ? !*text : key_of(by, row), text, NULL, row };
 }
 
-/* A long table is first dealt into bands of keys. Those are sorted side by side, with room only for the ones in hand,
- * and the ones past what is wanted not at all. */
-enum { BANDS = 64, SAMPLES_PER_BAND = 8, ROWS_PER_TASK = 16384, LONG_TABLE = 4 * ROWS_PER_TASK };
+static inline bool comes_after(const struct sorting *by, struct row_key *key, const struct row_key *other)
+{
+    if (key->number != other->number)
+        return key->number > other->number;
+    int order = key->text == other->text ? 0 : strcmp(key->text, other->text);
+    if (order)
+        return (order > 0) == by->upwards;
+    if (other->name) {
+        key->name = key->name ? key->name : by->table->tie_name(by->table, key->row);
+        order = strcmp(key->name, other->name);
+    }
+    return order ? order > 0 : key->row > other->row;
+}
 
 struct banding {
     struct sorting by;
-    size_t wanted;
-    int64_t highest_keys[BANDS - 1];
-    uint8_t *band_of_row;
+    const uint32_t *rows; /* NULL for all */
+    size_t count, wanted;
+    size_t last_band;  /* that rows are dealt into */
+    size_t band_count; /* that hold wanted rows */
+    struct row_key samples[BANDS * SAMPLES_PER_BAND], highest_keys[BANDS];
+    uint8_t *band_of;               /* by index among the rows */
+    uint32_t (*next_places)[BANDS]; /* by task; at first, how many rows it has in each band */
     size_t first_places[BANDS + 1];
     uint32_t *order;
 };
 
+static inline uint32_t row_at(const struct banding *banding, size_t index)
+{
+    return banding->rows ? banding->rows[index] : (uint32_t)index;
+}
+
+static bool sample_before(const void *context, uint32_t a, uint32_t b)
+{
+    const struct banding *banding = context;
+    struct row_key later = banding->samples[b];
+    return comes_after(&banding->by, &later, &banding->samples[a]);
+}
+
 static void choose_bands(struct banding *banding)
 {
-    enum { SAMPLES = BANDS * SAMPLES_PER_BAND };
-    int64_t keys[SAMPLES];
-    uint32_t unused_order[SAMPLES] = { 0 };
-    for (uint32_t i = 0; i < SAMPLES; i++) /* in steps of the golden ratio, since traces are periodic */
-        keys[i] = key_of(&banding->by, (uint32_t)((uint32_t)(i * 0x9E3779B9U) * banding->by.table->row_count >> 32));
-    sort_by_keys(keys, unused_order, SAMPLES);
-    for (size_t band = 0; band < BANDS - 1; band++)
-        banding->highest_keys[band] = keys[(band + 1) * SAMPLES_PER_BAND];
+    const struct table *table = banding->by.table;
+    for (uint32_t i = 0; i < COUNT_OF(banding->samples); i++) { /* by the golden ratio, since traces are periodic */
+        uint32_t row = row_at(banding, (uint32_t)(i * 0x9E3779B9U) * banding->count >> 32);
+        banding->samples[i] = row_key(&banding->by, row);
+        banding->samples[i].name = table->tie_name ? table->tie_name(table, row) : NULL;
+    }
+    uint32_t *order = order_new(COUNT_OF(banding->samples));
+    sort_order(order, COUNT_OF(banding->samples), sample_before, banding);
+    for (size_t band = 0; band < BANDS; band++)
+        banding->highest_keys[band] = banding->samples[order[(band + 1) * SAMPLES_PER_BAND - 1]];
+    mem_free(order);
+    /* Should the samples mislead by more than this margin, the last band is sorted too. */
+    banding->last_band = MIN(4 * banding->wanted * BANDS / banding->count + 1, BANDS - 1);
+}
+
+static inline size_t find_band(const struct banding *banding, uint32_t row)
+{
+    struct row_key key = row_key(&banding->by, row);
+    if (comes_after(&banding->by, &key, &banding->highest_keys[banding->last_band - 1]))
+        return banding->last_band;
+    size_t band = 0;
+    for (size_t step = BANDS / 2; step; step /= 2)
+        band += step * comes_after(&banding->by, &key, &banding->highest_keys[band + step - 1]);
+    return band;
 }
 
 static void find_bands(void *context, size_t task, size_t worker)
 {
     const struct banding *banding = context;
-    size_t end = MIN((task + 1) * ROWS_PER_TASK, banding->by.table->row_count);
     (void)worker;
-    for (size_t row = task * ROWS_PER_TASK; row < end; row++) {
-        int64_t key = key_of(&banding->by, (uint32_t)row);
-        size_t band = 0;
-        for (size_t step = BANDS / 2; step; step /= 2)
-            band += step * (banding->highest_keys[band + step - 1] < key);
-        banding->band_of_row[row] = (uint8_t)band;
+    for (size_t i = task * ROWS_PER_TASK, end = MIN(i + ROWS_PER_TASK, banding->count); i < end; i++) {
+        size_t band = find_band(banding, row_at(banding, i));
+        banding->band_of[i] = (uint8_t)band;
+        banding->next_places[task][band]++;
     }
+}
+
+static void place_rows(void *context, size_t task, size_t worker)
+{
+    const struct banding *banding = context;
+    (void)worker;
+    for (size_t i = task * ROWS_PER_TASK, end = MIN(i + ROWS_PER_TASK, banding->count); i < end; i++)
+        if (banding->band_of[i] < banding->band_count)
+            banding->order[banding->next_places[task][banding->band_of[i]]++] = row_at(banding, i);
 }
 
 static void deal_rows(struct banding *banding)
 {
-    size_t count = banding->by.table->row_count, next[BANDS] = { 0 };
-    banding->band_of_row = NEW_UNCLEARED(uint8_t, count);
-    parallel_for((count - 1) / ROWS_PER_TASK + 1, find_bands, banding);
-    for (size_t row = 0; row < count; row++)
-        next[banding->band_of_row[row]]++;
-    for (size_t band = 0; band < BANDS; band++) {
-        banding->first_places[band + 1] = banding->first_places[band] + next[band];
-        next[band] = banding->first_places[band];
+    size_t task_count = (banding->count - 1) / ROWS_PER_TASK + 1;
+    banding->band_of = NEW_UNCLEARED(uint8_t, banding->count);
+    banding->next_places = mem_zeroed(task_count, sizeof *banding->next_places);
+    parallel_for(task_count, find_bands, banding);
+    for (uint32_t band = 0, place = 0; place < banding->wanted; band++) {
+        for (size_t task = 0; task < task_count; task++) {
+            uint32_t count = banding->next_places[task][band];
+            banding->next_places[task][band] = place;
+            place += count;
+        }
+        banding->first_places[++banding->band_count] = place;
     }
-    for (size_t row = 0; row < count; row++)
-        banding->order[next[banding->band_of_row[row]]++] = (uint32_t)row;
-    mem_free(banding->band_of_row);
+    banding->order = NEW_UNCLEARED(uint32_t, banding->first_places[banding->band_count]);
+    parallel_for(task_count, place_rows, banding);
+    mem_free(banding->next_places);
+    mem_free(banding->band_of);
 }
 
 static void sort_band(void *context, size_t band, size_t worker)
@@ -167,20 +231,29 @@ static void sort_band(void *context, size_t band, size_t worker)
     const struct banding *banding = context;
     size_t first = banding->first_places[band];
     (void)worker;
-    if (first < banding->wanted)
+    if (!first || !cancel_requested())
         sort_front(&banding->by, banding->order + first, banding->first_places[band + 1] - first,
                    banding->wanted - first);
 }
 
-uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted)
+uint32_t *table_top_rows_among(const struct table *table, const uint32_t *rows, size_t count, size_t column,
+                               bool reverse, size_t wanted)
 {
-    struct banding banding = { sorting_of(table, column, reverse), wanted, .order = order_new(table->row_count) };
-    if (table->row_count < LONG_TABLE || is_by_text(&banding.by)) {
-        sort_front(&banding.by, banding.order, table->row_count, wanted);
+    struct banding banding = { sorting_of(table, column, reverse), rows, count, .wanted = MIN(wanted, count) };
+    if (count < LONG_TABLE) {
+        banding.order = NEW_UNCLEARED(uint32_t, count);
+        for (size_t i = 0; i < count; i++)
+            banding.order[i] = row_at(&banding, i);
+        sort_front(&banding.by, banding.order, count, wanted);
         return banding.order;
     }
     choose_bands(&banding);
     deal_rows(&banding);
-    parallel_for(BANDS, sort_band, &banding);
+    parallel_for(banding.band_count, sort_band, &banding);
     return banding.order;
+}
+
+uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted)
+{
+    return table_top_rows_among(table, NULL, table->row_count, column, reverse, wanted);
 }

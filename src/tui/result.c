@@ -33,7 +33,8 @@ void result_drop(struct result **slot)
         job_free(result->job);
     mem_free(result->job);
     mem_free(result->colours);
-    mem_free(result->order);
+    if (!result->source || result->order != result->source->order)
+        mem_free(result->order);
     mem_free(result->percentiles);
     result_drop(&result->names);
     result_drop(&result->source);

@@ -21,8 +21,9 @@ struct result {
 
     struct page page;
     struct table *table; /* the page's, or a source's */
-    uint32_t *order;
+    uint32_t *order;     /* its own, or its source's */
     size_t count;
+    size_t unsorted_count; /* rows that will follow those, once they are sorted too */
     size_t sort;
     bool reverse;
     const char *caption;

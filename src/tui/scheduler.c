@@ -106,12 +106,13 @@ bool explorer_work(struct explorer *explorer, int timeout_ms)
         bool wanted = find_need(explorer, &need);
         if (!wanted && !explorer->task)
             break;
-        explorer->busy_since_ns = explorer->busy_since_ns ? explorer->busy_since_ns : monotonic_ns();
+        bool is_awaited = !wanted || !need.is_out_of_sight;
+        explorer->busy_since_ns = !is_awaited ? 0 : explorer->busy_since_ns ? explorer->busy_since_ns : monotonic_ns();
         if (!explorer->task)
             start_task(explorer, &need);
         else if (!wanted || need.slot != explorer->task->need.slot || need.stamp != explorer->task->need.stamp)
             cancel_set(true);
-        int64_t left_ms = (deadline_ns - monotonic_ns() + NS_PER_MS - 1) / NS_PER_MS;
+        int64_t left_ms = is_awaited ? (deadline_ns - monotonic_ns() + NS_PER_MS - 1) / NS_PER_MS : 0;
         if (!worker_collect(explorer->worker, timeout_ms < 0 ? -1 : (int)MAX(left_ms, 0)))
             return true;
         finish_task(explorer);

@@ -13,6 +13,7 @@ struct need {
     bool (*run)(struct task *task, struct error *err);
     struct result *source, *other_source; /* may be NULL */
     bool unfiltered;
+    bool is_out_of_sight; /* so no frame waits for it */
     /* For RUN to read as it likes. */
     size_t number;
     int choice;

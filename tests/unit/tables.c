@@ -128,6 +128,66 @@ static void sorts_a_long_table_of_mostly_lone_rows(void **state)
     mem_free(expected);
 }
 
+struct plain_row {
+    int64_t number;
+    const char *text, *name;
+};
+
+static const struct column plain_columns[] = {
+    { "name", "", UNIT_TEXT, 0, "", FIELD(struct plain_row, name) },
+    { "text", "", UNIT_TEXT, 0, "", FIELD(struct plain_row, text) },
+    { "number", "", UNIT_COUNT, 0, "", FIELD(struct plain_row, number) },
+};
+
+struct plain_sorting {
+    const struct table *table;
+    bool by_text, reverse;
+};
+
+static int compare_plain_rows(const void *first, const void *second, void *context)
+{
+    const struct plain_sorting *by = context;
+    const struct plain_row *a = TABLE_ROW(by->table, struct plain_row, *(const uint32_t *)first),
+                           *b = TABLE_ROW(by->table, struct plain_row, *(const uint32_t *)second);
+    int absence = by->by_text ? !*a->text - !*b->text : (a->number == ABSENT) - (b->number == ABSENT);
+    int order = (by->by_text ? strcmp(a->text, b->text) : COMPARE(b->number, a->number)) * (by->reverse ? -1 : 1);
+    int names = by->table->tie_name ? strcmp(a->name, b->name) : 0;
+    return absence ? absence : order ? order : names ? names : COMPARE(a, b);
+}
+
+static void sorts_some_rows_of_a_long_table_with_many_ties(void **state)
+{
+    enum { ROWS = 90000 };
+    static const struct columns columns = COLUMNS(plain_columns);
+    static const char *const texts[] = { "", "a", "a long start in common 1", "a long start in common 2", "\xC3\xA9" };
+    struct table *table = table_new(&columns, ROWS, sizeof(struct plain_row));
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, ROWS), *expected = NEW_UNCLEARED(uint32_t, ROWS), count = 0;
+    (void)state;
+    random_seed(4);
+    parallel_set_workers(3);
+    for (uint32_t row = 0; row < ROWS; row++) {
+        *TABLE_ROW(table, struct plain_row, row) =
+            (struct plain_row){ random_below(9) ? random_below(1U << random_below(8)) : ABSENT,
+                                arena_text(&table->arena, slice_of(texts[random_below(COUNT_OF(texts))])),
+                                arena_printf(&table->arena, "n%u", random_below(5000)) };
+        rows[count] = row;
+        count += random_below(8) > 0;
+    }
+    for (unsigned variant = 0; variant < 8; variant++) {
+        struct plain_sorting by = { table, variant & 1, variant & 2 };
+        table->tie_name = variant & 4 ? table_first_text : NULL;
+        qsort_r(memcpy(expected, rows, count * sizeof *rows), count, sizeof *rows, compare_plain_rows, &by);
+        for (size_t wanted = count; wanted; wanted /= 17) {
+            uint32_t *order = table_top_rows_among(table, rows, count, by.by_text ? 1 : 2, by.reverse, wanted);
+            assert_memory_equal(order, expected, wanted * sizeof *order);
+            mem_free(order);
+        }
+    }
+    mem_free(expected);
+    mem_free(rows);
+    table_free(table);
+}
+
 static void writes_numbers_as_printf_does(void **state)
 {
     struct buffer text = { 0 };
@@ -152,6 +212,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(finds_percentiles_of_crowded_rows),
                                         cmocka_unit_test(sorts_a_long_table_of_mostly_lone_rows),
+                                        cmocka_unit_test(sorts_some_rows_of_a_long_table_with_many_ties),
                                         cmocka_unit_test(writes_numbers_as_printf_does) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

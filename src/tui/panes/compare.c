@@ -22,8 +22,8 @@ static bool narrow(struct task *task, struct error *err)
         changed[row] = TABLE_ROW(table, struct compare_row, row)->verdict != VERDICT_SAME;
     listing_keep_rows(task, changed);
     if (changed)
-        task->result->caption =
-            arena_printf(&task->result->page.arena, "%zu changed · %s", task->result->count, table->caption);
+        task->result->caption = arena_printf(&task->result->page.arena, "%zu changed · %s",
+                                             task->result->count + task->result->unsorted_count, table->caption);
     mem_free(changed);
     return true;
 }

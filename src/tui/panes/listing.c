@@ -1,11 +1,12 @@
 #include "tui/panes/listing.h"
 
 #include "base/minmax.h"
-#include "base/sort.h"
+#include "base/progress.h"
 #include "draw/glyphs.h"
 #include "draw/page.h"
 
-enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
+enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000, FRONT_ROWS = 1000, ROWS_QUICK_TO_SORT = 65536 };
+enum sort_extent { SORT_FRONT, SORT_ALL };
 
 static const struct listing_type *type_of(const struct listing *listing)
 {
@@ -37,43 +38,82 @@ static bool run_answer(struct task *task, struct error *err)
     return ok;
 }
 
-static void sort_into(struct result *result, const struct listing_type *type, size_t column, bool reverse)
+static void start_order(struct result *result, struct table *table, size_t column, bool reverse)
 {
-    result->count = result->table->row_count;
+    result->table = table;
+    result->count = table->row_count;
     result->sort = column;
     result->reverse = reverse;
-    result->caption = result->table->caption;
-    result->order = type && type->sort ? type->sort(result->table, column, reverse)
-                                       : table_top_rows(result->table, column, reverse, result->count);
+    result->caption = table->caption;
+}
+
+/* ROWS are as many as the result counts, or NULL for all. */
+static void sort_rows(struct result *result, const uint32_t *rows, bool only_front)
+{
+    size_t count = result->count;
+    result->count = only_front && count > ROWS_QUICK_TO_SORT ? FRONT_ROWS : count;
+    result->unsorted_count = count - result->count;
+    result->order = table_top_rows_among(result->table, rows, count, result->sort, result->reverse, result->count);
 }
 
 static bool run_sort(struct task *task, struct error *err)
 {
-    (void)err;
-    task->result->table = task->need.source->table;
-    sort_into(task->result, task->need.context, task->need.number, task->need.flag);
-    return true;
+    const struct listing_type *type = task->need.context;
+    struct result *result = task->result;
+    start_order(result, task->need.source->table, task->need.number, task->need.flag);
+    if (type->sort)
+        result->order = type->sort(result->table, result->sort, result->reverse);
+    else
+        sort_rows(result, NULL, task->need.choice == SORT_FRONT);
+    return cancel_check(err);
 }
 
 void listing_sort_own_table(struct task *task, struct table *table)
 {
-    task->result->table = page_own(&task->result->page, table);
-    sort_into(task->result, NULL, task->need.source->sort, task->need.source->reverse);
+    const struct result *sorted = task->need.source;
+    start_order(task->result, page_own(&task->result->page, table), sorted->sort, sorted->reverse);
+    sort_rows(task->result, NULL, false);
 }
 
 void listing_keep_rows(struct task *task, const uint8_t *kept)
 {
     const struct result *sorted = task->need.source;
     struct result *result = task->result;
-    result->table = sorted->table;
-    result->caption = sorted->caption;
-    result->sort = sorted->sort;
-    result->reverse = sorted->reverse;
-    result->order = NEW_UNCLEARED(uint32_t, sorted->count);
-    for (size_t i = 0; i < sorted->count; i++) {
-        result->order[result->count] = sorted->order[i];
-        result->count += !kept || kept[sorted->order[i]];
+    start_order(result, sorted->table, sorted->sort, sorted->reverse);
+    if (!kept) {
+        result->order = sorted->order;
+        result->count = sorted->count;
+        result->unsorted_count = sorted->unsorted_count;
+        return;
     }
+    uint32_t *rows = result->order = NEW_UNCLEARED(uint32_t, sorted->table->row_count);
+    result->count = 0;
+    for (uint32_t i = 0; i < sorted->table->row_count; i++) {
+        rows[result->count] = sorted->unsorted_count ? i : sorted->order[i];
+        result->count += kept[rows[result->count]];
+    }
+    if (sorted->unsorted_count) {
+        sort_rows(result, rows, true);
+        mem_free(rows);
+    }
+}
+
+static struct need need_of_sort(struct listing *listing, enum sort_extent extent)
+{
+    struct result **slots = listing->pane.slots;
+    /* Percentiles may come after the rest of a table, and it must then be sorted again. */
+    uint64_t stamp = stamp_with(stamp_with(stamp_with(slots[SLOT_TABLE]->serial, listing->sort), listing->reverse),
+                                slots[SLOT_TABLE]->revision);
+    return (struct need){ &slots[SLOT_SORTED],
+                          stamp,
+                          run_sort,
+                          slots[SLOT_TABLE],
+                          .unfiltered = true,
+                          .is_out_of_sight = extent == SORT_ALL && !listing->wants_end,
+                          .number = listing->sort,
+                          .choice = (int)extent,
+                          .flag = listing->reverse,
+                          .context = type_of(listing) };
 }
 
 bool listing_need(struct pane *pane, struct need *need)
@@ -90,15 +130,20 @@ bool listing_need(struct pane *pane, struct need *need)
         return true;
     if (!slots[SLOT_TABLE]->table)
         return false;
-    /* Percentiles may come after the rest of a table, and it must then be sorted again. */
-    uint64_t stamp = stamp_with(stamp_with(stamp_with(slots[SLOT_TABLE]->serial, listing->sort), listing->reverse),
-                                slots[SLOT_TABLE]->revision);
-    if (lacks(need, (struct need){ &slots[SLOT_SORTED], stamp, run_sort, slots[SLOT_TABLE], .unfiltered = true,
-                                   .number = listing->sort, .flag = listing->reverse, .context = type }))
+    if (lacks(need, need_of_sort(listing, SORT_FRONT)))
         return true;
-    stamp = stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
+    uint64_t stamp =
+        stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
     return type->narrow && lacks(need, (struct need){ &slots[SLOT_SHOWN], stamp, type->narrow, slots[SLOT_SORTED],
                                                       .flag = listing->narrowed });
+}
+
+bool listing_need_later(struct pane *pane, struct need *need)
+{
+    if (!pane->slots[SLOT_SORTED] || !pane->slots[SLOT_SORTED]->unsorted_count || !pane->slots[SLOT_TABLE]->table)
+        return false;
+    *need = need_of_sort((struct listing *)pane, SORT_ALL);
+    return true;
 }
 
 static const char *name_at(const struct result *shown, size_t place)
@@ -110,12 +155,18 @@ static const char *name_at(const struct result *shown, size_t place)
 static void place_cursor(struct listing *listing, const struct result *shown)
 {
     listing->seen_serial = shown->serial;
-    listing->cursor = 0;
+    if (!listing->has_seen_front || listing->followed)
+        listing->cursor = 0;
+    listing->has_seen_front = shown->unsorted_count > 0;
     for (size_t place = 0; listing->followed && place < MIN(shown->count, LONGEST_SEARCH); place++) {
         if (name_at(shown, place) && same_text(name_at(shown, place), listing->followed)) {
             listing->cursor = place;
             break;
         }
+    }
+    if (listing->wants_end && !shown->unsorted_count) {
+        listing->cursor = SIZE_MAX;
+        listing->wants_end = false;
     }
 }
 
@@ -240,6 +291,14 @@ static void follow(struct listing *listing, const char *name)
 {
     mem_free(listing->followed);
     listing->followed = name ? mem_strdup(name) : NULL;
+    listing->wants_end = false;
+}
+
+/* In a new order, the cursor starts at the top. */
+static void leave_row(struct listing *listing)
+{
+    follow(listing, NULL);
+    listing->has_seen_front = false;
 }
 
 static void sort_by(struct listing *listing, size_t column)
@@ -249,7 +308,7 @@ static void sort_by(struct listing *listing, size_t column)
     listing->reverse = column == listing->sort && !listing->reverse;
     listing->sort = column;
     listing->scroll = 0;
-    follow(listing, NULL);
+    leave_row(listing);
 }
 
 static size_t neighbour_column(const struct listing *listing, const struct table *table, bool right)
@@ -283,7 +342,10 @@ bool listing_act(struct pane *pane, enum action action)
     const struct result *shown = listing_shown(listing);
     if (!shown)
         return false;
-    if (move_cursor(&listing->cursor, shown->count, pane->height - listing->header_y - 2, action)) {
+    if (action == ACT_BOTTOM && shown->unsorted_count) {
+        follow(listing, NULL);
+        listing->wants_end = true;
+    } else if (move_cursor(&listing->cursor, shown->count, pane->height - listing->header_y - 2, action)) {
         follow(listing, listing->cursor ? name_at(shown, listing->cursor) : NULL);
     } else if (action == ACT_LEFT || action == ACT_RIGHT) {
         listing->scroll = action == ACT_LEFT
@@ -293,7 +355,7 @@ bool listing_act(struct pane *pane, enum action action)
         sort_by(listing, neighbour_column(listing, shown->table, action == ACT_SORT_RIGHT));
     } else if (action == ACT_REVERSE) {
         listing->reverse = !listing->reverse;
-        follow(listing, NULL);
+        leave_row(listing);
     } else if (action >= ACT_SORT_NAME && action <= ACT_SORT_MAX) {
         sort_by(listing, column_for_key(shown->table->columns, action));
     } else {
@@ -317,5 +379,5 @@ void listing_click(struct pane *pane, int x, int y)
 
 void listing_forget(struct pane *pane)
 {
-    follow((struct listing *)pane, NULL);
+    leave_row((struct listing *)pane);
 }

@@ -1,7 +1,7 @@
 /* A pane that is a table. Scrolling, sorting and selecting live here, once.
  *
  * Its rows come in three stages, so that each change redoes as little as it can: the table, its order, and the part
- * of that order which is shown. */
+ * of that order which is shown. Of a long table only the front is sorted at first, and the rest once that is drawn. */
 #pragma once
 
 #include "tui/explorer.h"
@@ -17,6 +17,8 @@ struct listing {
     size_t cursor, top, scroll;
     uint64_t seen_serial; /* of the result that the cursor is a place in */
     char *followed;       /* the name of a row that the user chose, which the cursor stays on; or NULL */
+    bool has_seen_front;  /* that result was only the front of its table */
+    bool wants_end;       /* the cursor goes there once the rest is sorted */
     struct table_layout layout;
     int header_y;
     unsigned variant; /* the pane's own setting for its table, which is a task's `number` */
@@ -34,6 +36,7 @@ struct listing_type {
 };
 
 bool listing_need(struct pane *pane, struct need *need);
+bool listing_need_later(struct pane *pane, struct need *need);
 void listing_draw(struct pane *pane, struct canvas canvas, int x);
 bool listing_act(struct pane *pane, enum action action);
 void listing_click(struct pane *pane, int x, int y);
@@ -42,9 +45,9 @@ bool listing_table(struct pane *pane, struct table_view *view);
 void listing_forget(struct pane *pane);
 
 /* The members of a pane_type, for a listing that adds only its own actions. */
-#define PLAIN_LISTING                                                                                   \
-    .size = sizeof(struct listing), .need = listing_need, .draw = listing_draw, .click = listing_click, \
-    .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
+#define PLAIN_LISTING                                                                                             \
+    .size = sizeof(struct listing), .need = listing_need, .need_later = listing_need_later, .draw = listing_draw, \
+    .click = listing_click, .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
 
 /* The result on screen, or NULL if there is none yet. */
 struct result *listing_shown(struct listing *listing);

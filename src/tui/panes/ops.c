@@ -43,8 +43,7 @@ static bool narrow(struct task *task, struct error *err)
     struct table *own = NULL;
     if (ok && (rows || !task->filter)) {
         listing_keep_rows(task, rows);
-        result->caption =
-            rows ? ops_caption(result->table, result->order, result->count, &result->page.arena) : result->caption;
+        result->caption = rows ? ops_caption(result->table, rows, &result->page.arena) : result->caption;
     } else if (ok && (ok = make_table(task, sorts_by_percentile(sorted->sort), &own, err))) {
         listing_sort_own_table(task, own);
     }
@@ -92,7 +91,7 @@ static bool need(struct pane *pane, struct need *need)
 static bool need_later(struct pane *pane, struct need *need)
 {
     struct result *shown = listing_shown((struct listing *)pane);
-    return shown && need_percentiles_of(pane, result_table_owner(shown), need);
+    return (shown && need_percentiles_of(pane, result_table_owner(shown), need)) || listing_need_later(pane, need);
 }
 
 static bool act(struct pane *pane, enum action action)
