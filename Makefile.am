@@ -43,7 +43,8 @@ update-reference: contrib/reference/reference
 	$< fish >$(srcdir)/$(dist_fish_DATA)
 
 # Tests
-unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline tests/unit/keys
+unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline \
+	tests/unit/keys tests/unit/long_list
 check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
 TESTS = tests/cli/run.py
 TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
@@ -73,6 +74,8 @@ tests_unit_timeline_LDADD = $(LDADD_UNIT)
 tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
 tests_unit_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
 tests_unit_keys_LDADD = $(LDADD_UNIT)
+tests_unit_long_list_SOURCES = tests/unit/long_list.c tests/unit/driver.c tests/unit/driver.h
+tests_unit_long_list_LDADD = $(LDADD_UNIT)
 tests_unit_screen_SOURCES = tests/unit/screen.c tests/unit/driver.c tests/unit/driver.h
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/targets.c tests/fuzz/targets.h $(support)
 
@@ -90,7 +93,7 @@ libproftop_a_SOURCES = \
 	src/analysis/activity.c src/analysis/activity.h \
 	src/analysis/allocations.c src/analysis/allocations.h \
 	src/analysis/call_lists.c src/analysis/call_lists.h \
-	src/analysis/calls.c src/analysis/calls.h \
+	src/analysis/call_paths.c src/analysis/call_paths.h src/analysis/calls.c src/analysis/calls.h \
 	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/columns.c src/analysis/columns.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -267,7 +270,7 @@ libproftop_a_SOURCES = \
 	src/store/profile.c src/store/profile.h \
 	src/store/series.c src/store/series.h \
 	src/store/strings.c src/store/strings.h \
-	src/store/tuple_index.c src/store/tuple_index.h \
+	src/store/trie.c src/store/trie.h src/store/tuple_index.c src/store/tuple_index.h \
 	src/tui/actions.c \
 	src/tui/axis.c src/tui/axis.h \
 	src/tui/explorer.c src/tui/explorer.h \

@@ -4,6 +4,8 @@
 #include "analysis/memory.h"
 #include "analysis/tracks.h"
 #include "base/minmax.h"
+#include "base/parallel.h"
+#include "base/progress.h"
 
 struct allocation_row {
     const char *name;
@@ -35,14 +37,33 @@ static const struct {
     { "series", ROLE_OTHER, true },
 };
 
-struct grouping {
-    enum key keys[KEY_COUNT];
-    size_t key_count;
+enum { EVENTS_PER_STRETCH = 128 * PACKED_BLOCK };
+
+/* What one worker has added up. */
+struct tally {
     struct strings text_lists; /* the addresses of a row's texts; the id is its place, plus 1 */
     VEC(uint32_t) row_of_list;
+    const char *latest_texts[KEY_COUNT];
+    uint32_t latest_row;
     struct strings names;
     VEC(struct allocation_row) rows;
     bool overflowed;
+};
+
+/* Samples of a series or, with none, rows of the log. */
+struct stretch {
+    const struct series *series;
+    size_t first, end;
+};
+
+struct grouping {
+    const struct query *query;
+    enum key keys[KEY_COUNT];
+    size_t key_count;
+    VEC(struct stretch) stretches;
+    uint8_t *log_rows_kept; /* NULL if all are */
+    struct tracks tracks;
+    struct tally tallies[MAX_WORKERS];
 };
 
 static bool has_key(const struct profile *profile, enum key key)
@@ -76,44 +97,64 @@ static bool parse_keys(struct grouping *grouping, const struct profile *profile,
     return false;
 }
 
-/* Texts are interned, so their addresses find the row without joining them again. */
-static struct allocation_row *row_of(struct grouping *grouping, const char *const *texts)
+static uint32_t row_named(struct tally *tally, struct slice name)
 {
-    size_t list = strings_intern(&grouping->text_lists,
-                                 (struct slice){ (const char *)texts, grouping->key_count * sizeof *texts }) -
-                  1;
-    if (list == grouping->row_of_list.count) {
+    uint32_t id = strings_intern(&tally->names, name);
+    if (id > tally->rows.count)
+        VEC_PUSH(tally->rows, (struct allocation_row){ .name = strings_text(&tally->names, id) });
+    return id - 1;
+}
+
+/* Texts are interned, so their addresses find the row without joining them again. */
+static uint32_t row_of(struct tally *tally, const char *const *texts, size_t count)
+{
+    size_t list = strings_intern(&tally->text_lists, (struct slice){ (const char *)texts, count * sizeof *texts }) - 1;
+    if (list == tally->row_of_list.count) {
         struct buffer name = { 0 };
-        for (size_t i = 0; i < grouping->key_count; i++)
+        for (size_t i = 0; i < count; i++)
             buffer_printf(&name, "%s%s", i ? "," : "", texts[i]);
-        uint32_t id = strings_intern(&grouping->names, buffer_slice(&name));
-        if (id > grouping->rows.count)
-            VEC_PUSH(grouping->rows, (struct allocation_row){ .name = strings_text(&grouping->names, id) });
-        VEC_PUSH(grouping->row_of_list, id - 1);
+        VEC_PUSH(tally->row_of_list, row_named(tally, name.length ? buffer_slice(&name) : slice_of("(none)")));
         buffer_free(&name);
     }
-    return &grouping->rows.items[grouping->row_of_list.items[list]];
+    return tally->row_of_list.items[list];
 }
 
-static void add_event(struct grouping *grouping, struct allocation_row *row, bool is_free, int64_t bytes)
+static inline void add_to_row(struct tally *tally, uint32_t index, struct allocation_row more)
 {
-    int64_t *sum = is_free ? &row->freed_bytes : &row->alloc_bytes;
-    ++*(is_free ? &row->frees : &row->allocs);
-    grouping->overflowed |= __builtin_add_overflow(*sum, bytes, sum) ||
-                            __builtin_sub_overflow(row->alloc_bytes, row->freed_bytes, &row->net_bytes);
+    struct allocation_row *row = &tally->rows.items[index];
+    row->allocs += more.allocs;
+    row->frees += more.frees;
+    if (__builtin_add_overflow(row->alloc_bytes, more.alloc_bytes, &row->alloc_bytes) ||
+        __builtin_add_overflow(row->freed_bytes, more.freed_bytes, &row->freed_bytes) ||
+        __builtin_sub_overflow(row->alloc_bytes, row->freed_bytes, &row->net_bytes))
+        tally->overflowed = true;
 }
 
-static void add_log(struct grouping *grouping, const struct query *query)
+static void add_event(struct tally *tally, const char *const *texts, size_t count, bool is_free, int64_t bytes)
 {
-    const struct log *log = query->profile->log;
+    bool is_as_latest = true;
+    for (size_t k = 0; k < count; k++) {
+        is_as_latest &= texts[k] == tally->latest_texts[k];
+        tally->latest_texts[k] = texts[k];
+    }
+    if (!is_as_latest)
+        tally->latest_row = row_of(tally, texts, count);
+    add_to_row(tally, tally->latest_row,
+               is_free ? (struct allocation_row){ .frees = 1, .freed_bytes = bytes }
+                       : (struct allocation_row){ .allocs = 1, .alloc_bytes = bytes });
+}
+
+static void add_log_rows(const struct grouping *grouping, struct stretch stretch, struct tally *tally)
+{
+    const struct log *log = grouping->query->profile->log;
     const struct log_column *event = log_column_with_role(log, ROLE_EVENT),
                             *size = log_column_with_role(log, ROLE_BYTES);
     int64_t allocation = strings_find(&log->strings, slice_of("ALLOCATION")),
             freeing = strings_find(&log->strings, slice_of("DEALLOCATION"));
-    uint8_t *kept = log_rows_in_scope(query);
-    for (size_t first = 0; first < log->row_count; first += PACKED_BLOCK) {
+    const uint8_t *kept = grouping->log_rows_kept;
+    for (size_t first = stretch.first; first < stretch.end; first += PACKED_BLOCK) {
         int64_t events[PACKED_BLOCK], sizes[PACKED_BLOCK], cells[KEY_COUNT][PACKED_BLOCK];
-        size_t count = MIN(log->row_count - first, PACKED_BLOCK);
+        size_t count = MIN(stretch.end - first, PACKED_BLOCK);
         packed_read(&event->values, first, count, events);
         packed_read(&size->values, first, count, sizes);
         for (size_t k = 0; k < grouping->key_count; k++)
@@ -124,52 +165,98 @@ static void add_log(struct grouping *grouping, const struct query *query)
                 continue;
             for (size_t k = 0; k < grouping->key_count; k++)
                 texts[k] = cells[k][i] == ABSENT ? "(none)" : strings_text(&log->strings, (uint32_t)cells[k][i]);
-            add_event(grouping, row_of(grouping, texts), events[i] == freeing, sizes[i] == ABSENT ? 0 : sizes[i]);
+            add_event(tally, texts, grouping->key_count, events[i] == freeing, sizes[i] == ABSENT ? 0 : sizes[i]);
         }
     }
-    mem_free(kept);
 }
 
-static const char *text_of_change(const struct query *query, const struct tracks *tracks, const struct series *series,
-                                  size_t index, enum key key)
+static const char *text_of_change(const struct grouping *grouping, const struct series *series, size_t index,
+                                  enum key key, size_t *hint)
 {
+    const struct query *query = grouping->query;
+    const struct tracks *tracks = &grouping->tracks;
     if (key == KEY_SERIES)
         return profile_text(query->profile, series->name);
     if (key == KEY_EVENT)
         return packed_get(&series->changes, index) < 0 ? "DEALLOCATION" : "ALLOCATION";
     if (key == KEY_OP) {
-        const char *op = op_name_at_sample(query, series, index);
+        const char *op = op_name_at_sample(query, series, index, hint);
         return op ? op : "(no op)";
     }
     int64_t lane = packed_get(&series->lanes, index);
     return lane == NO_ID ? "(none)" : tracks->list[tracks->of_lane[series->first_lane + lane]].name;
 }
 
-static size_t add_changes(struct grouping *grouping, const struct query *query)
+static void add_changes(const struct grouping *grouping, struct stretch stretch, struct tally *tally)
 {
+    for (size_t i = stretch.first, hint = 0; i < stretch.end; i++) {
+        const char *texts[KEY_COUNT];
+        for (size_t k = 0; k < grouping->key_count; k++)
+            texts[k] = text_of_change(grouping, stretch.series, i, grouping->keys[k], &hint);
+        int64_t bytes = packed_get(&stretch.series->changes, i);
+        add_event(tally, texts, grouping->key_count, bytes < 0, bytes < 0 ? -bytes : bytes);
+    }
+}
+
+static void add_stretch(void *context, size_t index, size_t worker)
+{
+    struct grouping *grouping = context;
+    struct stretch stretch = grouping->stretches.items[index];
+    struct tally tally = grouping->tallies[worker]; /* its neighbours would share a cache line */
+    if (!cancel_requested())
+        (stretch.series ? add_changes : add_log_rows)(grouping, stretch, &tally);
+    grouping->tallies[worker] = tally;
+}
+
+static void cut_into_stretches(struct grouping *grouping, const struct series *series, size_t first, size_t end)
+{
+    for (; first < end; first += EVENTS_PER_STRETCH)
+        VEC_PUSH(grouping->stretches, (struct stretch){ series, first, MIN(first + EVENTS_PER_STRETCH, end) });
+}
+
+/* Returns how many devices they are from. */
+static size_t find_changes(struct grouping *grouping)
+{
+    const struct query *query = grouping->query;
     const struct series_set *set = &query->profile->series;
-    struct tracks tracks;
     struct idmap devices = { 0 };
-    tracks_init(&tracks, query->profile);
     VEC_EACH(series, set->list) {
         window_list windows = series->changes.count ? scope_windows(query, series->recording) : (window_list){ 0 };
         VEC_EACH(window, windows) {
             *idmap_at(&devices, series->name) = 0;
-            for (size_t i = series_find(set, series, window->from_ns), end = series_find(set, series, window->to_ns);
-                 i < end; i++) {
-                const char *texts[KEY_COUNT];
-                for (size_t k = 0; k < grouping->key_count; k++)
-                    texts[k] = text_of_change(query, &tracks, series, i, grouping->keys[k]);
-                int64_t bytes = packed_get(&series->changes, i);
-                add_event(grouping, row_of(grouping, texts), bytes < 0, bytes < 0 ? -bytes : bytes);
-            }
+            cut_into_stretches(grouping, series, series_find(set, series, window->from_ns),
+                               series_find(set, series, window->to_ns));
         }
         VEC_FREE(windows);
     }
     size_t device_count = devices.count;
     idmap_free(&devices);
-    tracks_free(&tracks);
     return device_count;
+}
+
+/* Leaves the sums in the first tally. */
+static void add_up(struct grouping *grouping)
+{
+    struct tally *all = grouping->tallies;
+    parallel_for(grouping->stretches.count, add_stretch, grouping);
+    for (struct tally *tally = all + 1; tally < all + MAX_WORKERS; tally++) {
+        VEC_EACH(row, tally->rows)
+            add_to_row(all, row_named(all, slice_of(row->name)), *row);
+        all->overflowed |= tally->overflowed;
+    }
+}
+
+static void grouping_free(struct grouping *grouping)
+{
+    for (struct tally *tally = grouping->tallies; tally < grouping->tallies + MAX_WORKERS; tally++) {
+        strings_free(&tally->text_lists);
+        strings_free(&tally->names);
+        VEC_FREE(tally->row_of_list);
+        VEC_FREE(tally->rows);
+    }
+    tracks_free(&grouping->tracks);
+    mem_free(grouping->log_rows_kept);
+    VEC_FREE(grouping->stretches);
 }
 
 const char *allocations_usual_keys(const struct profile *profile)
@@ -187,21 +274,21 @@ const char *allocations_usual_keys(const struct profile *profile)
     return NULL;
 }
 
-static struct table *make_table(const struct grouping *grouping, const struct pattern *filter, struct error *err)
+static struct table *make_table(const struct tally *tally, const struct pattern *filter, struct error *err)
 {
-    struct table *table = table_new(&allocation_columns, grouping->rows.count, sizeof(struct allocation_row));
+    struct table *table = table_new(&allocation_columns, tally->rows.count, sizeof(struct allocation_row));
     struct matcher *matcher = matcher_new();
     table->tie_name = table_first_text;
     table->row_count = 0;
-    VEC_EACH(row, grouping->rows) {
+    VEC_EACH(row, tally->rows) {
         if (!pattern_keeps(filter, matcher, row->name))
             continue;
         struct allocation_row *copy = TABLE_ROW(table, struct allocation_row, table->row_count++);
         *copy = *row;
         copy->name = arena_text(&table->arena, slice_of(row->name));
     }
-    if (matcher_finish(matcher, err) &&
-        (!grouping->overflowed || error_set(err, ERROR_FORMAT, "the bytes add up to more than 8 EiB")))
+    if (matcher_finish(matcher, err) && cancel_check(err) &&
+        (!tally->overflowed || error_set(err, ERROR_FORMAT, "the bytes add up to more than 8 EiB")))
         return table;
     table_free(table);
     return NULL;
@@ -209,7 +296,7 @@ static struct table *make_table(const struct grouping *grouping, const struct pa
 
 struct table *allocations_table(const struct query *query, const char *keys, struct error *err)
 {
-    struct grouping grouping = { 0 };
+    struct grouping grouping = { .query = query };
     if (!allocations_usual_keys(query->profile)) {
         error_set(err, ERROR_USAGE,
                   "--by: this input has no allocations; DL4J's event logs have, and PyTorch's traces with "
@@ -219,18 +306,19 @@ struct table *allocations_table(const struct query *query, const char *keys, str
     if (!parse_keys(&grouping, query->profile, keys, err))
         return NULL;
     const char *remark = " · net is an estimate: the log cannot pair a free with its allocation";
-    if (query->profile->log)
-        add_log(&grouping, query);
-    else
-        remark = add_changes(&grouping, query) > 1 && !strstr(keys, "series")
+    tracks_init(&grouping.tracks, query->profile);
+    if (query->profile->log) {
+        grouping.log_rows_kept = log_rows_in_scope(query);
+        cut_into_stretches(&grouping, NULL, 0, query->profile->log->row_count);
+    } else {
+        remark = find_changes(&grouping) > 1 && !strstr(keys, "series")
                      ? " · host and devices together; the key `series` parts them"
                      : "";
-    struct table *table = make_table(&grouping, query->scope->filter, err);
+    }
+    add_up(&grouping);
+    struct table *table = make_table(grouping.tallies, query->scope->filter, err);
     if (table)
         table->caption = arena_printf(&table->arena, "by %s%s", keys, remark);
-    strings_free(&grouping.text_lists);
-    strings_free(&grouping.names);
-    VEC_FREE(grouping.row_of_list);
-    VEC_FREE(grouping.rows);
+    grouping_free(&grouping);
     return table;
 }

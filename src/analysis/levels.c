@@ -99,10 +99,12 @@ int64_t series_peak_bytes(const struct profile *profile, const struct series *se
     return fabs(series_real(series, high)) < 0x1p62 ? llround(series_real(series, high)) : ABSENT;
 }
 
-uint32_t op_running_on(const struct profile *profile, const struct lane *lane, int64_t time_ns)
+/* The innermost op open on a lane at a time; failing that, the innermost span; else NO_ID. */
+static uint32_t op_running_on(const struct profile *profile, const struct lane *lane, int64_t time_ns, size_t *hint)
 {
     enum { DEEPEST_SEARCH = 1000 };
-    uint32_t at = (uint32_t)lower_bound(lane->start, lane->count, time_ns + 1) - 1, innermost = NO_ID;
+    *hint = lower_bound_near(lane->start, lane->count, time_ns + 1, *hint);
+    uint32_t at = (uint32_t)*hint - 1, innermost = NO_ID;
     for (int climbed = 0; at != NO_ID && climbed < DEEPEST_SEARCH; at = lane_parent(lane, at), climbed++) {
         if (lane_end(lane, at) < time_ns + lane->nests) /* a flat lane's op reports its memory as it ends */
             continue;
@@ -113,7 +115,8 @@ uint32_t op_running_on(const struct profile *profile, const struct lane *lane, i
     return innermost;
 }
 
-struct span_ref op_running_at_sample(const struct profile *profile, const struct series *series, size_t index)
+struct span_ref op_running_at_sample(const struct profile *profile, const struct series *series, size_t index,
+                                     size_t *hint)
 {
     int64_t time_ns = series_time(&profile->series, series, index), latest_ns = INT64_MIN;
     struct span_ref found = NO_SPAN;
@@ -126,7 +129,7 @@ struct span_ref op_running_at_sample(const struct profile *profile, const struct
     for (uint32_t l = first; l < end; l++) {
         const struct lane *lane = &profile->lanes.items[l];
         uint32_t at = lane->recording == series->recording && lane->side == SIDE_HOST
-                          ? op_running_on(profile, lane, time_ns)
+                          ? op_running_on(profile, lane, time_ns, hint)
                           : NO_ID;
         if (at != NO_ID && lane->start[at] > latest_ns) {
             latest_ns = lane->start[at];

@@ -17,7 +17,7 @@ int64_t series_peak_bytes(const struct profile *profile, const struct series *se
 /* Where part INDEX of COUNT equal parts of VIEW starts. */
 int64_t window_edge(struct window view, size_t index, size_t count);
 
-/* The innermost op open on a lane at a time; failing that, the innermost span; else NO_ID. */
-uint32_t op_running_on(const struct profile *profile, const struct lane *lane, int64_t time_ns);
-/* The op that was running when a sample was taken: on its thread if that is known, else the last to start on any. */
-struct span_ref op_running_at_sample(const struct profile *profile, const struct series *series, size_t index);
+/* The op that was running when a sample was taken: on its thread if that is known, else the last to start on any.
+ * *HINT starts as 0, and makes the search short for the next sample. */
+struct span_ref op_running_at_sample(const struct profile *profile, const struct series *series, size_t index,
+                                     size_t *hint);

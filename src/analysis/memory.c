@@ -32,9 +32,9 @@ struct value series_value(const struct series *series, int64_t stored)
     return real == floor(real) && fabs(real) < 0x1p62 ? value_integer((int64_t)real, unit) : value_real(real, unit);
 }
 
-const char *op_name_at_sample(const struct query *query, const struct series *series, size_t index)
+const char *op_name_at_sample(const struct query *query, const struct series *series, size_t index, size_t *hint)
 {
-    struct span_ref op = op_running_at_sample(query->profile, series, index);
+    struct span_ref op = op_running_at_sample(query->profile, series, index, hint);
     return op.lane == NO_ID
                ? NULL
                : naming_text(query->naming,
@@ -91,7 +91,7 @@ static void measure_row(const struct query *query, struct memory_row *row)
     row->max = series_value(tally.peak_series, tally.high);
     row->mean = value_real((double)(tally.sum / row->samples), row->max.unit);
     row->peak_at_ns = series_time(set, tally.peak_series, tally.peak_index);
-    row->peak_op = op_name_at_sample(query, tally.peak_series, tally.peak_index);
+    row->peak_op = op_name_at_sample(query, tally.peak_series, tally.peak_index, &(size_t){ 0 });
 }
 
 /* A level that is higher at the end of every step than at the end of the one before looks like a leak. */

@@ -32,5 +32,5 @@ void memory_describe_growth(const struct table *memory, struct page *page);
 /* Every sample in scope of the rows of MEMORY, which it borrows. */
 struct table *samples_table(const struct query *query, const struct table *memory);
 struct value series_value(const struct series *series, int64_t stored);
-/* NULL if no op was running. */
-const char *op_name_at_sample(const struct query *query, const struct series *series, size_t index);
+/* NULL if no op was running. HINT is as for op_running_at_sample. */
+const char *op_name_at_sample(const struct query *query, const struct series *series, size_t index, size_t *hint);

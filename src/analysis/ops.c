@@ -120,10 +120,12 @@ static void choose_main(struct ops *ops, bool kinds)
     size_t row_count = ops->totals.summed_count;
     uint32_t *chosen = ids_new(row_count);
     uint8_t *mixed = NEW_ARRAY(uint8_t, row_count);
+    uint8_t *share_counts = NEW_ARRAY(uint8_t, kinds ? KIND_COUNT : naming_string_count(naming)); /* by key, up to 2 */
     VEC_EACH(share, ops->totals.shares) {
         uint32_t row = share->row, key = op_or_kind(naming, share->label, kinds);
         mixed[row] |= chosen[row] != NO_ID && chosen[row] != key;
         chosen[row] = key;
+        share_counts[key] = share_counts[key] ? 2 : 1;
     }
     struct idmap sum_index = { 0 };
     VEC(int64_t) sums = { 0 };
@@ -132,11 +134,14 @@ static void choose_main(struct ops *ops, bool kinds)
         uint32_t row = share->row, key = op_or_kind(naming, share->label, kinds);
         if (!mixed[row])
             continue;
-        uint32_t *index = idmap_at(&sum_index, id_pair(row, key));
-        if (*index == NO_ID)
-            *index = (uint32_t)VEC_PUSH(sums, 0);
-        /* NOLINTNEXTLINE(*NullDereference): an index exists only after a push */
-        int64_t sum = sums.items[*index] += share->self_ns;
+        int64_t sum = share->self_ns;
+        if (share_counts[key] > 1) {
+            uint32_t *index = idmap_at(&sum_index, id_pair(row, key));
+            if (*index == NO_ID)
+                *index = (uint32_t)VEC_PUSH(sums, 0);
+            /* NOLINTNEXTLINE(*NullDereference): an index exists only after a push */
+            sum = sums.items[*index] += sum;
+        }
         if (sum > best[row] ||
             (sum == best[row] &&
              (kinds ? key < chosen[row] : strcmp(naming_text(naming, key), naming_text(naming, chosen[row])) < 0))) {
@@ -153,6 +158,7 @@ static void choose_main(struct ops *ops, bool kinds)
     idmap_free(&sum_index);
     VEC_FREE(sums);
     mem_free(best);
+    mem_free(share_counts);
     mem_free(mixed);
     mem_free(chosen);
 }

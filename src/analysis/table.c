@@ -21,11 +21,8 @@ void table_free(struct table *table)
     mem_free(table);
 }
 
-struct value table_get(const struct table *table, size_t row, size_t column)
+struct value table_get_field(const struct table *table, size_t row, const struct column *about)
 {
-    const struct column *about = &table->columns->list[column];
-    if (about->get)
-        return about->get(table, row);
     const void *field = (const char *)table->rows + row * table->row_size + about->offset;
     switch (about->type) {
     case VALUE_INTEGER:
@@ -74,7 +71,7 @@ void table_set_dull(struct table *table, const char *key, bool dull)
 void table_dull_empty_columns(struct table *table)
 {
     for (size_t column = 0; column < table->columns->count && table->row_count; column++) {
-        size_t row = 0;
+        size_t row = table->dull >> column & 1 ? table->row_count : 0;
         while (row < table->row_count && table_get(table, row, column).type == VALUE_ABSENT)
             row++;
         table->dull |= (uint64_t)(row == table->row_count) << column;

@@ -62,7 +62,14 @@ struct table {
 
 struct table *table_new(const struct columns *columns, size_t row_count, size_t row_size); /* rows are zeroed */
 void table_free(struct table *table);
-struct value table_get(const struct table *table, size_t row, size_t column);
+struct value table_get_field(const struct table *table, size_t row, const struct column *about);
+
+static inline struct value table_get(const struct table *table, size_t row, size_t column)
+{
+    const struct column *about = &table->columns->list[column];
+    return about->get ? about->get(table, row) : table_get_field(table, row, about);
+}
+
 /* By key, with or without _ns. SIZE_MAX if there is none. */
 size_t columns_find(const struct columns *columns, struct slice key);
 size_t columns_default_sort(const struct columns *columns); /* SIZE_MAX: the rows' own order */

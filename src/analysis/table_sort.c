@@ -13,14 +13,14 @@ struct text_column {
     size_t column;
 };
 
-static const char *text_at(const void *context, uint32_t row)
+static inline const char *text_at(const void *context, uint32_t row)
 {
     const struct text_column *texts = context;
     struct value value = table_get(texts->table, row, texts->column);
     return value.type == VALUE_TEXT ? value.text : "";
 }
 
-static int64_t number_key(struct value value, const struct column *column, bool upwards)
+static inline int64_t number_key(struct value value, const struct column *column, bool upwards)
 {
     if (value.type != VALUE_INTEGER && value.type != VALUE_REAL)
         return INT64_MAX;
@@ -81,7 +81,7 @@ static bool is_by_text(const struct sorting *by)
     return by->about && by->about->unit == UNIT_TEXT;
 }
 
-static int64_t key_of(const struct sorting *by, uint32_t row)
+static inline int64_t key_of(const struct sorting *by, uint32_t row)
 {
     if (!by->about)
         return by->upwards ? row : -(int64_t)row;
@@ -119,11 +119,20 @@ static inline struct row_key row_key(const struct sorting *by, uint32_t row)
     return (struct row_key){ text ? !*text : key_of(by, row), text, NULL, row };
 }
 
+/* Most texts part within a few bytes, sooner than a call to strcmp returns. */
+static inline int compare_texts(const char *a, const char *b)
+{
+    for (int i = 0; i < 4; i++, a++, b++)
+        if (*a != *b || !*a)
+            return (uint8_t)*a - (uint8_t)*b;
+    return strcmp(a, b);
+}
+
 static inline bool comes_after(const struct sorting *by, struct row_key *key, const struct row_key *other)
 {
     if (key->number != other->number)
         return key->number > other->number;
-    int order = key->text == other->text ? 0 : strcmp(key->text, other->text);
+    int order = key->text == other->text ? 0 : compare_texts(key->text, other->text);
     if (order)
         return (order > 0) == by->upwards;
     if (other->name) {

@@ -77,10 +77,10 @@ static inline void add_call(struct row_total *row, int64_t call_ns, struct span_
     row->squares += (unsigned __int128)(uint64_t)call_ns * (uint64_t)call_ns;
 }
 
-static void close_share(share_list *shares, struct share *open, uint32_t label)
+static void close_share(share_list *shares, struct share open, uint32_t label)
 {
-    if (open->row)
-        VEC_PUSH(*shares, (struct share){ open->row - 1, label, open->self_ns });
+    if (open.row)
+        VEC_PUSH(*shares, (struct share){ open.row - 1, label, open.self_ns });
 }
 
 static void add_lane(void *context, size_t index, size_t worker_index)
@@ -119,7 +119,7 @@ static void add_lane(void *context, size_t index, size_t worker_index)
                 add_call(row, batch.call_ns[k], (struct span_ref){ l, i });
             struct share *open = &worker->open_shares[lane.label[i]];
             if (open->row != number + 1) {
-                close_share(&worker->shares, open, lane.label[i]);
+                close_share(&worker->shares, *open, lane.label[i]);
                 *open = (struct share){ .row = number + 1 };
             }
             open->self_ns += self[i];
@@ -172,17 +172,29 @@ static void merge_row(struct row_total *row, const struct row_total *more)
     row->total_ns += more->total_ns;
 }
 
+static void move_shares(share_list *to, share_list *from)
+{
+    if (from->count > to->count) {
+        share_list shorter = *to;
+        *to = *from;
+        *from = shorter;
+    }
+    VEC_EACH(share, *from)
+        VEC_PUSH(*to, *share);
+    VEC_FREE(*from);
+}
+
 static void merge_worker(struct totals *totals, struct worker_totals *worker)
 {
     if (!worker->open_shares)
         return;
     mem_free(worker->covers);
-    VEC_EACH(share, worker->shares)
-        VEC_PUSH(totals->shares, *share);
-    VEC_FREE(worker->shares);
-    for (uint32_t label = 0; label < totals->selection->profile->labels.count; label++)
-        close_share(&totals->shares, &worker->open_shares[label], label);
-    mem_free(worker->open_shares);
+    /* The open shares become a list where they lie, since there may be a million. */
+    share_list shares = { worker->open_shares, 0, totals->selection->profile->labels.count };
+    for (uint32_t label = 0; label < shares.capacity; label++)
+        close_share(&shares, worker->open_shares[label], label);
+    move_shares(&totals->shares, &shares);
+    move_shares(&totals->shares, &worker->shares);
 
     if (worker->sums == totals->sums)
         return;
@@ -204,6 +216,7 @@ void totals_compute(struct totals *totals, const struct selection *selection)
     parallel_run(workers, profile->lanes.count, add_lane, &pass);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         merge_worker(totals, &pass.workers[i]);
+    VEC_TRIM(totals->shares);
 
     uint8_t *track_used = NEW_ARRAY(uint8_t, selection->tracks.count);
     uint32_t *open_in_row = NEW_ARRAY(uint32_t, totals->summed_count);

@@ -42,7 +42,7 @@ static struct value get_indented_name(const struct table *table, size_t index)
 static struct value get_bar(const struct table *table, size_t row)
 {
     const struct tree *tree = table->context;
-    return value_real(percent(TABLE_ROW(table, struct tree_row, row)->total_ns, tree->whole_ns) / 100, UNIT_BAR);
+    return value_real(percent(TABLE_ROW(table, struct tree_row, row)->sum.total_ns, tree->whole_ns) / 100, UNIT_BAR);
 }
 
 #define NODE(member) FIELD(struct tree_row, member)
@@ -51,114 +51,127 @@ static const struct column columns[] = {
       .get = get_indented_name },
     { "path", "Path", UNIT_TEXT, 0, "Names from the root down, joined by semicolons", .get = get_path },
     { "depth", "Depth", UNIT_COUNT, 0, "0 for a root", NODE(depth) },
-    { "count", "Count", UNIT_COUNT, COLUMN_MAIN, "Calls in scope by this path", NODE(count) },
+    { "count", "Count", UNIT_COUNT, COLUMN_MAIN, "Calls in scope by this path", NODE(sum.count) },
     { "total_ns", "Total", UNIT_NS, COLUMN_MAIN | COLUMN_DEFAULT_SORT,
-      "Their length; inverted, the self time that came by this path", NODE(total_ns) },
+      "Their length; inverted, the self time that came by this path", NODE(sum.total_ns) },
     { "bar", "", UNIT_BAR, COLUMN_MAIN, "Total, against that of all roots", .get = get_bar },
-    { "self_ns", "Self", UNIT_NS, COLUMN_MAIN, "Time that no row below this one has", NODE(self_ns) },
-    { "device_ns", "Device", UNIT_NS, COLUMN_MAIN, "Device work launched from inside them", NODE(device_ns) },
+    { "self_ns", "Self", UNIT_NS, COLUMN_MAIN, "Time that no row below this one has", NODE(sum.self_ns) },
+    { "device_ns", "Device", UNIT_NS, COLUMN_MAIN, "Device work launched from inside them", NODE(sum.device_ns) },
 };
 const struct columns tree_columns = COLUMNS(columns);
 
-struct builder {
-    const struct selection *selection;
-    VEC(struct tree_row) rows;
-    VEC(int64_t) slowest_ns;
-    struct tuple_index children;
-    uint32_t latest;      /* the row found last */
-    uint32_t **span_rows; /* by lane and span; filled as they are needed */
-    VEC(uint32_t) climbed;
-};
-
-static inline bool is_child(const struct builder *builder, uint32_t row, uint32_t parent, uint32_t name)
+static inline void add_sum(struct tree_sum *sum, const struct tree_sum *more)
 {
-    return row < builder->rows.count && builder->rows.items[row].parent == parent &&
-           builder->rows.items[row].name_id == name;
+    sum->count += more->count;
+    sum->total_ns += more->total_ns;
+    sum->self_ns += more->self_ns;
+    sum->device_ns += more->device_ns;
+    if (more->outlasts_ns < sum->outlasts_ns)
+        return;
+    /* Of equals the first stays, in whatever order they are added. */
+    if (more->outlasts_ns > sum->outlasts_ns ||
+        id_pair(more->slowest.lane, more->slowest.index) < id_pair(sum->slowest.lane, sum->slowest.index)) {
+        sum->outlasts_ns = more->outlasts_ns;
+        sum->slowest = more->slowest;
+    }
 }
 
-static uint32_t add_child(struct builder *builder, uint32_t parent, uint32_t name)
+struct path_sums {
+    const struct selection *selection;
+    const struct call_paths *paths;
+    size_t part_count;
+    struct tree_sum *of_part[MAX_WORKERS];
+};
+
+static void add_spans(void *context, const struct span_batch *batch, size_t part)
 {
-    struct tree_row child = {
-        .name = naming_text(builder->selection->naming, name), .parent = parent, .name_id = name, .slowest = NO_SPAN
-    };
+    const struct path_sums *all = context;
+    const struct lane lane = all->selection->profile->lanes.items[batch->lane];
+    const int64_t *self = lane_self_column(&lane), *device = lane.side == SIDE_DEVICE ? lane.dur : lane.device_ns;
+    const uint32_t *path_of = all->paths->of_span[batch->lane];
+    struct tree_sum *sums = all->of_part[part];
+    for (uint32_t k = 0, i = batch->first; k < batch->count; k++, i++) {
+        if (batch->rows[k] == NO_ID)
+            continue;
+        bool is_folded = lane_has_flag(&lane, i, SPAN_FOLDED);
+        add_sum(&sums[path_of[i]], &(struct tree_sum){ .count = batch->call_ns[k] != NOT_A_CALL,
+                                                       .total_ns = is_folded ? 0 : lane.dur[i],
+                                                       .self_ns = self[i],
+                                                       .device_ns = is_folded || !device ? 0 : device[i],
+                                                       .outlasts_ns = lane.dur[i] + 1,
+                                                       .slowest = { batch->lane, i } });
+    }
+}
+
+/* By path. Free with mem_free. */
+static struct tree_sum *sum_paths(const struct selection *selection, const struct call_paths *paths)
+{
+    size_t path_count = paths->labels.nodes.count;
+    struct path_sums all = { selection, paths, .part_count = selection_part_count(selection, path_count) };
+    for (size_t part = 0; part < all.part_count; part++)
+        all.of_part[part] = mem_zeroed_now(path_count, sizeof(struct tree_sum));
+    selection_visit(selection, all.part_count, add_spans, &all);
+    for (size_t part = 1; part < all.part_count; part++) {
+        for (size_t path = 0; path < path_count; path++)
+            add_sum(&all.of_part[0][path], &all.of_part[part][path]);
+        mem_free(all.of_part[part]);
+    }
+    return all.of_part[0];
+}
+
+/* The rows are the nodes of a trie of names. */
+struct builder {
+    const struct selection *selection;
+    struct trie names;
+    VEC(struct tree_row) rows;
+};
+
+static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
+{
+    uint32_t row = trie_child(&builder->names, parent, name);
+    if (row < builder->rows.count)
+        return row;
+    struct tree_row child = { { .slowest = NO_SPAN }, naming_text(builder->selection->naming, name), .parent = parent };
     if (parent != NO_ID) {
         builder->rows.items[parent].has_children = true;
         child.depth = builder->rows.items[parent].depth + 1;
     }
-    VEC_PUSH(builder->slowest_ns, -1);
     return (uint32_t)VEC_PUSH(builder->rows, child);
 }
 
-static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
+static void builder_free(struct builder *builder)
 {
-    /* A step usually repeats the first, which made the rows. */
-    if (is_child(builder, builder->latest + 1, parent, name))
-        return ++builder->latest;
-    for (uint32_t attempt = 0, key[2] = { parent, name };; attempt++) {
-        uint32_t *row = tuple_index_at(&builder->children, name, key, sizeof key, attempt);
-        if (*row == NO_ID)
-            *row = add_child(builder, parent, name);
-        if (is_child(builder, *row, parent, name))
-            return builder->latest = *row;
-    }
+    trie_free(&builder->names);
+    VEC_FREE(builder->rows);
 }
 
-static uint32_t name_of(const struct builder *builder, const struct lane *lane, uint32_t i)
+/* Each path that has spans in scope, or leads to some, goes into the row that its names spell. */
+static void add_paths(struct builder *builder, const struct call_paths *paths)
 {
-    struct named_label label = naming_label(builder->selection->naming, lane->label[i]);
-    return builder->selection->by == BY_OP && lane->side != SIDE_DEVICE ? label.op : label.name;
-}
-
-static uint32_t row_of_span(struct builder *builder, struct span_ref span)
-{
-    const struct lane *lane = profile_lane(builder->selection->profile, span);
-    if (!builder->span_rows[span.lane])
-        builder->span_rows[span.lane] = ids_new(lane->count);
-    uint32_t *rows = builder->span_rows[span.lane], at = span.index;
-    for (; at != NO_ID && rows[at] == NO_ID; at = lane_parent(lane, at))
-        VEC_PUSH(builder->climbed, at);
-    uint32_t row = at == NO_ID ? NO_ID : rows[at];
-    while (builder->climbed.count) {
-        at = builder->climbed.items[--builder->climbed.count];
-        row = rows[at] =
-            lane_has_flag(lane, at, SPAN_FOLDED) ? row : child_of(builder, row, name_of(builder, lane, at));
+    const struct selection *selection = builder->selection;
+    const struct trie_node *nodes = paths->labels.nodes.items;
+    size_t count = paths->labels.nodes.count;
+    struct tree_sum *sums = sum_paths(selection, paths);
+    uint8_t *is_needed = NEW_ARRAY(uint8_t, count);
+    for (size_t path = count; path--;) {
+        is_needed[path] |= sums[path].outlasts_ns > 0;
+        if (nodes[path].parent != NO_ID)
+            is_needed[nodes[path].parent] |= is_needed[path];
     }
-    return row;
-}
-
-static void note_slowest(struct builder *builder, uint32_t row, int64_t call_ns, struct span_ref span)
-{
-    if (call_ns > builder->slowest_ns.items[row]) {
-        builder->slowest_ns.items[row] = call_ns;
-        builder->rows.items[row].slowest = span;
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, count);
+    for (size_t path = 0; path < count; path++) {
+        if (!is_needed[path])
+            continue;
+        struct named_label label = naming_label(selection->naming, nodes[path].id);
+        bool by_op = selection->by == BY_OP && kind_side(label.kind) != SIDE_DEVICE;
+        rows[path] = child_of(builder, nodes[path].parent == NO_ID ? NO_ID : rows[nodes[path].parent],
+                              by_op ? label.op : label.name);
+        if (sums[path].outlasts_ns)
+            add_sum(&builder->rows.items[rows[path]].sum, &sums[path]);
     }
-}
-
-static void add_lane(struct builder *builder, uint32_t l)
-{
-    const struct lane *lane = &builder->selection->profile->lanes.items[l];
-    const int64_t *self = lane_self_column(lane);
-    struct span_batch batch;
-    EACH_BATCH(batch, builder->selection, l) {
-        for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
-            if (batch.rows[k] == NO_ID)
-                continue;
-            struct span_ref span = { l, i }, launch = lane_launch(lane, i);
-            uint32_t index = lane->side != SIDE_DEVICE
-                                 ? row_of_span(builder, span)
-                                 : child_of(builder, launch.lane == NO_ID ? NO_ID : row_of_span(builder, launch),
-                                            name_of(builder, lane, i));
-            struct tree_row *row = &builder->rows.items[index];
-            /* NOLINTNEXTLINE(*NullDereference): the row was made just above */
-            row->count += batch.call_ns[k] != NOT_A_CALL;
-            row->self_ns += self[i];
-            note_slowest(builder, index, lane->dur[i], span);
-            if (lane_has_flag(lane, i, SPAN_FOLDED))
-                continue;
-            row->total_ns += lane->dur[i];
-            row->device_ns += lane->side == SIDE_DEVICE ? lane->dur[i] : lane->device_ns ? lane->device_ns[i] : 0;
-        }
-    }
+    mem_free(rows);
+    mem_free(is_needed);
+    mem_free(sums);
 }
 
 /* A row with no call in scope is only a way to others, and shows their sum. */
@@ -166,56 +179,43 @@ static void fill_passages(struct builder *builder)
 {
     for (size_t i = builder->rows.count; i--;) {
         const struct tree_row *row = &builder->rows.items[i];
-        struct tree_row *parent = row->parent == NO_ID ? NULL : &builder->rows.items[row->parent];
-        if (parent && parent->slowest.lane == NO_ID) {
-            parent->total_ns += row->total_ns;
-            parent->device_ns += row->device_ns;
+        struct tree_sum *above = row->parent == NO_ID ? NULL : &builder->rows.items[row->parent].sum;
+        if (above && !above->outlasts_ns) {
+            above->total_ns += row->sum.total_ns;
+            above->device_ns += row->sum.device_ns;
         }
     }
 }
 
-static void builder_free(struct builder *builder)
-{
-    for (size_t l = 0; builder->span_rows && l < builder->selection->profile->lanes.count; l++)
-        mem_free(builder->span_rows[l]);
-    mem_free(builder->span_rows);
-    VEC_FREE(builder->rows);
-    VEC_FREE(builder->slowest_ns);
-    VEC_FREE(builder->climbed);
-    tuple_index_free(&builder->children);
-}
-
 /* Device time includes that of the rows below, so under a call of the same name it has been counted already. */
-static int64_t uncounted_device_ns(const struct builder *builder, const struct tree_row *row)
+static int64_t uncounted_device_ns(const struct builder *builder, uint32_t row)
 {
-    for (uint32_t at = row->parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
-        const struct tree_row *caller = &builder->rows.items[at];
-        if (caller->name_id == row->name_id && caller->slowest.lane != NO_ID)
+    const struct trie_node *nodes = builder->names.nodes.items;
+    for (uint32_t at = nodes[row].parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
+        if (nodes[at].id == nodes[row].id && builder->rows.items[at].sum.outlasts_ns)
             return 0;
-        at = caller->parent;
+        at = nodes[at].parent;
     }
-    return row->device_ns;
+    return builder->rows.items[row].sum.device_ns;
 }
 
 static void invert(struct builder *builder)
 {
+    const struct trie_node *nodes = builder->names.nodes.items;
     struct builder inverted = { .selection = builder->selection };
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
-        const struct tree_row *callee = &builder->rows.items[i];
-        int64_t device_ns = callee->device_ns ? uncounted_device_ns(builder, callee) : 0;
+        struct tree_sum callee = builder->rows.items[i].sum;
+        if (!callee.outlasts_ns)
+            continue;
+        callee.total_ns = callee.self_ns;
+        callee.self_ns = 0;
+        callee.device_ns = callee.device_ns ? uncounted_device_ns(builder, i) : 0;
         uint32_t index = NO_ID;
-        for (uint32_t at = i, callers = 0; callee->slowest.lane != NO_ID && at != NO_ID && callers <= MOST_CALLERS;
-             callers++) {
-            index = child_of(&inverted, index, builder->rows.items[at].name_id);
-            struct tree_row *row = &inverted.rows.items[index];
-            row->count += callee->count;
-            row->total_ns += callee->self_ns;
-            row->device_ns += device_ns;
-            note_slowest(&inverted, index, builder->slowest_ns.items[i], callee->slowest);
-            at = builder->rows.items[at].parent;
+        for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = nodes[at].parent, callers++) {
+            index = child_of(&inverted, index, nodes[at].id);
+            add_sum(&inverted.rows.items[index].sum, &callee);
         }
-        if (index != NO_ID)
-            inverted.rows.items[index].self_ns += callee->self_ns;
+        inverted.rows.items[index].sum.self_ns += callee.total_ns;
     }
     builder_free(builder);
     *builder = inverted;
@@ -248,8 +248,8 @@ static struct table *make_table(struct builder *builder, bool inverted)
     bool has_device = profile_span_count(builder->selection->profile, SIDE_DEVICE) > 0;
     for (size_t i = 0; i < table->row_count; i++) {
         struct tree_row *row = TABLE_ROW(table, struct tree_row, i);
-        row->device_ns = has_device ? row->device_ns : ABSENT;
-        tree->whole_ns += row->parent == NO_ID ? row->total_ns : 0;
+        row->sum.device_ns = has_device ? row->sum.device_ns : ABSENT;
+        tree->whole_ns += row->parent == NO_ID ? row->sum.total_ns : 0;
     }
     table_set_dull(table, "path", true);
     table_set_dull(table, "depth", true);
@@ -261,16 +261,15 @@ static struct table *make_table(struct builder *builder, bool inverted)
     return table;
 }
 
-struct table *tree_table(const struct query *query, bool inverted, struct error *err)
+struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err)
 {
     const struct profile *profile = query->profile;
     struct selection *selection =
         selection_new(query, profile_span_count(profile, SIDE_HOST) ? 1U << SIDE_HOST : default_side(profile), err);
     if (!selection)
         return NULL;
-    struct builder builder = { .selection = selection, .span_rows = NEW_ARRAY(uint32_t *, profile->lanes.count) };
-    for (uint32_t l = 0; l < profile->lanes.count; l++)
-        add_lane(&builder, l);
+    struct builder builder = { .selection = selection };
+    add_paths(&builder, paths);
     if (inverted)
         invert(&builder);
     else

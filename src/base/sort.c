@@ -246,6 +246,20 @@ size_t lower_bound(const int64_t *values, size_t count, int64_t wanted)
     return low;
 }
 
+size_t lower_bound_near(const int64_t *values, size_t count, int64_t wanted, size_t guess)
+{
+    size_t low = MIN(guess, count), high = low;
+    for (size_t stride = 1; low && values[low - 1] >= wanted; stride *= 2) {
+        high = low - 1;
+        low -= MIN(stride, low);
+    }
+    for (size_t stride = 1; high < count && values[high] < wanted; stride *= 2) {
+        low = high + 1;
+        high = MIN(high + stride, count);
+    }
+    return low + lower_bound(values + low, high - low, wanted);
+}
+
 size_t nearest_rank(size_t count, unsigned per_mille)
 {
     return MAX((count * per_mille + 999) / 1000, 1) - 1;
@@ -264,9 +278,21 @@ static size_t move_below_to_front(int64_t *values, size_t count, int64_t bound)
     return below;
 }
 
+static void sort_few(int64_t *values, size_t count)
+{
+    for (size_t end = 1; end < count; end++) {
+        for (size_t i = end; i; i--) {
+            int64_t low = MIN(values[i - 1], values[i]), high = MAX(values[i - 1], values[i]);
+            values[i - 1] = low;
+            values[i] = high;
+        }
+    }
+}
+
 int64_t select_rank(int64_t *values, size_t count, size_t rank)
 {
-    for (uint64_t random = 0x9E3779B97F4A7C15U; count > 1;) {
+    enum { FEW_VALUES = 8 };
+    for (uint64_t random = 0x9E3779B97F4A7C15U; count > FEW_VALUES;) {
         int64_t sample[3];
         for (int i = 0; i < 3; i++) {
             random = random * 6364136223846793005U + 1442695040888963407U;
@@ -287,7 +313,8 @@ int64_t select_rank(int64_t *values, size_t count, size_t rank)
         count -= settled;
         rank -= settled;
     }
-    return values[0];
+    sort_few(values, count);
+    return values[rank];
 }
 
 int64_t select_per_mille(int64_t *values, size_t count, unsigned per_mille)

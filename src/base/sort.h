@@ -22,6 +22,8 @@ void sort_by_texts(uint32_t *order, size_t count, const char *(*text_of)(const v
 
 /* The index of the first of the ascending VALUES that is not below WANTED. */
 size_t lower_bound(const int64_t *values, size_t count, int64_t wanted);
+/* The same, and quicker if it is close to GUESS. */
+size_t lower_bound_near(const int64_t *values, size_t count, int64_t wanted, size_t guess);
 /* The nearest-rank position of a share given in thousandths. COUNT is not 0. */
 size_t nearest_rank(size_t count, unsigned per_mille);
 /* Moves the value that belongs at RANK there, with none larger before it and none smaller after. */

@@ -84,6 +84,8 @@ uint32_t text_next_visible(const char **cursor, int *width_cells)
         return codepoint;
     if (ascii_only) /* our own wording uses these two */
         return codepoint == MICRO ? 'u' : codepoint == MIDDLE_DOT ? '|' : '?';
+    if (codepoint == MICRO) /* in most cells of a table */
+        return codepoint;
     int width = wcwidth((wchar_t)codepoint);
     if (width < 0)
         return REPLACEMENT;
@@ -108,11 +110,14 @@ int text_width(const char *text)
     return total;
 }
 
-void text_add_visible(struct buffer *out, const char *text)
+int text_add_visible(struct buffer *out, const char *text)
 {
-    int width;
-    while (*text)
+    int total = (int)text_plain_length(text);
+    buffer_add(out, text, (size_t)total);
+    text += total;
+    for (int width; *text; total += width)
         utf8_add(out, text_next_visible(&text, &width));
+    return total;
 }
 
 void text_add_clean(struct buffer *out, const char *text, enum kept_controls kept)

@@ -19,7 +19,7 @@ uint32_t text_next_visible(const char **cursor, int *width_cells);
 size_t text_plain_length(const char *text); /* of the printable ASCII at its start */
 int text_width(const char *text);
 /* Appends TEXT as one line that is safe for a terminal. */
-void text_add_visible(struct buffer *out, const char *text);
+int text_add_visible(struct buffer *out, const char *text); /* returns its width */
 
 /* Which control characters a file format can carry safely. */
 enum kept_controls { KEEP_NO_CONTROLS, KEEP_TABS_AND_BREAKS, KEEP_ESCAPABLE_CONTROLS };

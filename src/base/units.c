@@ -50,23 +50,25 @@ static const struct scale byte_scales[] = {
 enum { SHOWN_BYTE_SCALES = 6 };
 
 /* SCALED with its last DECIMALS digits after a point. Tables print millions of these, too many for printf. */
-static struct short_text format_fixed(int64_t scaled, int decimals, bool grouped, const char *suffix)
+static inline struct short_text format_fixed(int64_t scaled, int decimals, bool grouped, const char *suffix)
 {
-    char digits[32], *first = digits + sizeof digits;
     uint64_t rest = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
-    for (int place = 0; rest || place <= decimals; place++, rest /= 10) {
-        if (place && (place == decimals || (grouped && place % 3 == 0)))
-            *--first = grouped ? ',' : '.';
-        *--first = (char)('0' + rest % 10);
+    int digits = 1;
+    for (uint64_t power = 10; power <= rest; power *= 10)
+        digits++;
+    digits = MAX(digits, decimals + 1);
+    struct short_text out = { "-" };
+    char *end = out.text + (scaled < 0) + digits + (grouped ? (digits - 1) / 3 : decimals > 0), *at = end;
+    for (int place = 0, next_mark = grouped ? 3 : decimals ? decimals : -1; place < digits; place++, rest /= 10) {
+        if (place == next_mark) {
+            *--at = grouped ? ',' : '.';
+            next_mark += grouped ? 3 : 0;
+        }
+        *--at = (char)('0' + rest % 10);
     }
-    if (scaled < 0)
-        *--first = '-';
-    struct short_text out = { "" };
-    char *end = mempcpy(out.text, first, (size_t)(digits + sizeof digits - first));
-    if (suffix) {
-        *end = ' ';
-        memcpy(end + 1, suffix, strlen(suffix) + 1);
-    }
+    if (suffix)
+        for (*end++ = ' '; *suffix;)
+            *end++ = *suffix++;
     return out;
 }
 

@@ -1,5 +1,6 @@
 #include "draw/table.h"
 
+#include "base/minmax.h"
 #include "draw/chart.h"
 #include "draw/glyphs.h"
 
@@ -30,25 +31,69 @@ static void draw_picture(struct canvas cell, struct value value, unsigned style)
         draw_bar(cell, value.real, style ? style : COLOUR_CYAN);
 }
 
+/* A row's cells, one after the other. */
+struct cell_reader {
+    const struct table *table;
+    size_t row;
+    const struct table_layout *layout;
+    const char *name;
+    /* Of the cell read last: */
+    struct value value;
+    const char *text; /* empty for a picture, and for an op that only repeats the name */
+    int x;
+    bool is_text, is_filtered;
+    struct short_text room;
+};
+
+static inline void read_cell(struct cell_reader *cell, size_t i)
+{
+    const struct table_layout *layout = cell->layout;
+    size_t column = layout->shown.list[i];
+    const struct column *about = &cell->table->columns->list[column];
+    bool is_op = same_text(about->key, "op");
+    cell->value = table_get(cell->table, cell->row, column);
+    cell->text = value_format(cell->value, &cell->room);
+    if (column == layout->name_column)
+        cell->name = cell->text;
+    if (is_op && cell->text == cell->name)
+        cell->text = "";
+    cell->is_text = about->unit == UNIT_TEXT;
+    cell->is_filtered = is_op || column == layout->name_column;
+    cell->x = layout->x[i] + (cell->is_text ? 0 : layout->widths[i] - text_width(cell->text));
+}
+
 void draw_table_row(struct canvas canvas, const struct table *table, size_t row, const struct table_layout *layout,
                     const struct highlighter *highlighter)
 {
     unsigned style = tone_style(table->tone ? table->tone(table, row) : TONE_NORMAL);
-    const char *name = NULL;
+    struct cell_reader cell = { table, row, layout, .name = NULL };
     for (size_t i = 0; i < layout->shown.count; i++) {
-        size_t column = layout->shown.list[i];
-        struct value value = table_get(table, row, column);
-        struct short_text room;
-        const char *text = value_format(value, &room);
-        bool is_op = same_text(table->columns->list[column].key, "op");
-        if (column == layout->name_column)
-            name = text;
-        if (unit_is_picture(value.unit))
-            draw_picture(canvas_part(canvas, layout->x[i], 0, layout->widths[i], 1), value, style);
-        else if (table->columns->list[column].unit != UNIT_TEXT)
-            canvas_text(canvas, layout->x[i] + layout->widths[i] - text_width(text), 0, text, style);
-        else if (!is_op || text != name)
-            canvas_fit_text(canvas, layout->x[i], 0, layout->widths[i], text, style,
-                            column == layout->name_column || is_op ? highlighter : NULL);
+        read_cell(&cell, i);
+        if (unit_is_picture(cell.value.unit))
+            draw_picture(canvas_part(canvas, layout->x[i], 0, layout->widths[i], 1), cell.value, style);
+        else if (cell.is_text)
+            canvas_fit_text(canvas, cell.x, 0, layout->widths[i], cell.text, style,
+                            cell.is_filtered ? highlighter : NULL);
+        else
+            canvas_text(canvas, cell.x, 0, cell.text, style);
     }
+}
+
+void write_plain_table_row(struct buffer *out, const struct table *table, size_t row, const struct table_layout *layout)
+{
+    struct cell_reader cell = { table, row, layout, .name = NULL };
+    size_t start = out->length;
+    int x = 0;
+    for (size_t i = 0; i < layout->shown.count; i++) {
+        read_cell(&cell, i);
+        if (!*cell.text)
+            continue;
+        size_t gap = (size_t)MAX(cell.x - x, 0);
+        memset(buffer_reserve(out, gap), ' ', gap);
+        out->length += gap;
+        x += (int)gap + text_add_visible(out, cell.text);
+    }
+    while (out->length > start && out->bytes[out->length - 1] == ' ')
+        out->length--;
+    buffer_add_char(out, '\n');
 }

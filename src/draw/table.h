@@ -49,3 +49,6 @@ void table_lay_out(const struct table_view *view, const struct layout_request *r
 void draw_table_header(struct canvas canvas, const struct table_view *view, const struct table_layout *layout);
 void draw_table_row(struct canvas canvas, const struct table *table, size_t row, const struct table_layout *layout,
                     const struct highlighter *highlighter);
+/* The same as a line of text with no style, which needs no canvas if no column is a picture or too narrow. */
+void write_plain_table_row(struct buffer *out, const struct table *table, size_t row,
+                           const struct table_layout *layout);

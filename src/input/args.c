@@ -86,7 +86,7 @@ bool args_fetch(const struct profile *profile, struct span_ref span, struct slic
     while (recording->shares_text)
         recording--;
     *args = slice_of("");
-    if (!recording->text || !lane->offset)
+    if (!recording->text || !lane->offset || lane->offset[span.index] == NO_OFFSET)
         return true;
     struct event event;
     while (!scan_window(recording->text, lane->offset[span.index], &event))

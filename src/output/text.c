@@ -17,7 +17,15 @@ static void fetch_names(const struct text_table *text, size_t first, size_t end)
         __builtin_prefetch(table_get(table, view_row(text->view, place), text->layout.name_column).text);
 }
 
-static void format_rows(const void *context, size_t first, size_t end, struct buffer *out)
+static void write_plain_rows(const void *context, size_t first, size_t end, struct buffer *out)
+{
+    const struct text_table *text = context;
+    fetch_names(text, first, end);
+    for (size_t place = first; place < end; place++)
+        write_plain_table_row(out, text->view->table, view_row(text->view, place), &text->layout);
+}
+
+static void draw_rows(const void *context, size_t first, size_t end, struct buffer *out)
 {
     const struct text_table *text = context;
     const struct table_layout *layout = &text->layout;
@@ -68,7 +76,10 @@ static void write_table(FILE *file, const struct table_view *view, int width)
     struct canvas header = canvas_new(text.layout.width, 1);
     draw_table_header(header, view, &text.layout);
     write_canvas(file, header);
-    write_rows(file, view->count, !view->table->is_serial, format_rows, &text);
+    bool is_plain = !width && !draw_has_colour();
+    for (size_t i = 0; i < text.layout.shown.count; i++)
+        is_plain &= !unit_is_picture(view->table->columns->list[text.layout.shown.list[i]].unit);
+    write_rows(file, view->count, !view->table->is_serial, is_plain ? write_plain_rows : draw_rows, &text);
 }
 
 void write_text(FILE *file, const struct page *page, const struct table_view *data, int width)
@@ -91,7 +102,7 @@ static void format_stacks(const void *context, size_t first, size_t end, struct 
 {
     const struct table_view *tree = context;
     for (size_t place = first; place < end; place++) {
-        int64_t self_ns = TABLE_ROW(tree->table, struct tree_row, view_row(tree, place))->self_ns;
+        int64_t self_ns = TABLE_ROW(tree->table, struct tree_row, view_row(tree, place))->sum.self_ns;
         if (!self_ns)
             continue;
         text_add_clean(out, tree_path(tree->table, view_row(tree, place)), KEEP_NO_CONTROLS);

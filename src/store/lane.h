@@ -10,6 +10,7 @@ struct span_ref {
 };
 
 #define NO_SPAN ((struct span_ref){ NO_ID, NO_ID })
+#define NO_OFFSET UINT64_MAX
 
 enum span_flag {
     SPAN_FOLDED = 1,     /* belongs to the call of the span before it, its parent */
@@ -25,7 +26,7 @@ enum span_flag {
     X(uint8_t, flags, 0)                /* enum span_flag */                                       \
     X(uint32_t, shape, 0)               /* a string id */                                          \
     X(int64_t, value, INT64_MIN)        /* Spark's example or partition count */                   \
-    X(uint64_t, offset, 0)              /* where the event is in its file's text, to fetch args */ \
+    X(uint64_t, offset, NO_OFFSET)      /* where the event is in its file's text, to fetch args */ \
     X(int64_t, correlation, INT64_MIN)  /* only while loading */                                   \
     X(uint32_t, step, NO_ID)            /* index into the profile's steps */                       \
     X(uint32_t, parent, NO_ID)          /* on lanes that nest */                                   \

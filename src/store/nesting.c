@@ -3,6 +3,8 @@
 #include "base/minmax.h"
 #include "base/vector.h"
 
+enum { SPANS_PER_MARK = 64 };
+
 bool lane_is_in_single_file(const struct lane *lane)
 {
     for (uint32_t i = 1; i < lane->count; i++)
@@ -64,10 +66,28 @@ void lane_fold_only_children(struct lane *lane)
     }
 }
 
-uint32_t *lane_depths(const struct lane *lane)
+uint32_t *lane_depth_marks(const struct lane *lane)
 {
-    uint32_t *depth = NEW_ARRAY(uint32_t, lane->count);
-    for (uint32_t i = 0; lane->parent && i < lane->count; i++)
-        depth[i] = lane->parent[i] == NO_ID ? 0 : depth[lane->parent[i]] + 1;
+    uint32_t *marks = NEW_ARRAY(uint32_t, lane->count / SPANS_PER_MARK + 1);
+    for (size_t i = SPANS_PER_MARK; lane->parent && i < lane->count; i += SPANS_PER_MARK)
+        marks[i / SPANS_PER_MARK] = lane_depth(lane, marks, (uint32_t)i);
+    return marks;
+}
+
+/* The span and the last marked one before it both climb, until they meet. */
+uint32_t lane_depth(const struct lane *lane, const uint32_t *marks, uint32_t index)
+{
+    if (lane_parent(lane, index) == NO_ID)
+        return 0;
+    uint32_t marked = (index - 1) / SPANS_PER_MARK * SPANS_PER_MARK, depth = marks[marked / SPANS_PER_MARK];
+    while (index != marked) {
+        if (index + 1 > marked + 1) { /* NO_ID comes before all */
+            index = lane->parent[index];
+            depth++;
+        } else {
+            marked = lane->parent[marked];
+            depth--;
+        }
+    }
     return depth;
 }

@@ -17,8 +17,8 @@ enum { SPANS_WORTH_A_THREAD = 50000 };
 struct label {
     uint32_t name, op, category;
     uint32_t detail; /* a collective's process group, or the kernel behind a TensorFlow node; else 0 */
-    uint32_t kind;   /* enum kind */
-};
+    enum kind kind : 8;
+} __attribute__((packed));
 
 struct step {
     int64_t number;

@@ -165,7 +165,6 @@ void explorer_next_group_key(struct explorer *explorer, enum group_key shown)
     while (!can_group_by(explorer_profile(explorer), shown));
     explorer->scope.by = shown;
     explorer->keeps_key = true;
-    explorer->scope_version++;
 }
 
 void explorer_say(struct explorer *explorer, const char *format, ...)

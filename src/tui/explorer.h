@@ -84,7 +84,7 @@ const struct profile *explorer_profile(const struct explorer *explorer); /* NULL
 /* On the newest naming, with no filter. */
 struct query explorer_query(const struct explorer *explorer);
 enum group_key explorer_first_key(const struct explorer *explorer);
-/* A stamp of the naming and the scope, and perhaps the filter. */
+/* A stamp of the naming and the scope, and perhaps the filter. It leaves out the group key, which only tables read. */
 uint64_t explorer_stamp(const struct explorer *explorer, bool with_filter);
 size_t explorer_shown_panes(const struct explorer *explorer, struct pane *shown[MOST_PANES_SHOWN]);
 struct pane *explorer_focused_pane(const struct explorer *explorer);

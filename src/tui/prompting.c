@@ -35,10 +35,8 @@ static bool set_rules(struct explorer *explorer, const char *text)
         mem_free(explorer->typed_rules);
         explorer->typed_rules = mem_strdup(text);
         explorer->rules_version++;
-        if (*text && !explorer->keeps_key && explorer->scope.by == BY_OP) { /* or rules for names would not show */
+        if (*text && !explorer->keeps_key && explorer->scope.by == BY_OP) /* or rules for names would not show */
             explorer->scope.by = BY_NAME;
-            explorer->scope_version++;
-        }
     }
     return valid;
 }
@@ -123,10 +121,8 @@ void prompting_press(struct explorer *explorer, const char *key)
     else
         prompt_edit(prompt, action, key);
     bool valid = apply(explorer, buffer_text(&prompt->text), action == ACT_ENTER);
-    if (action == ACT_CLEAR && explorer->scope.by != explorer->key_before_prompt) {
+    if (action == ACT_CLEAR)
         explorer->scope.by = explorer->key_before_prompt;
-        explorer->scope_version++;
-    }
     if (action == ACT_ENTER && valid)
         prompt_remember(prompt);
     if (action == ACT_CLEAR || (action == ACT_ENTER && valid))

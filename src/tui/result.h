@@ -2,6 +2,7 @@
  * last one while the next is worked out. Only the thread that draws counts references. */
 #pragma once
 
+#include "analysis/call_paths.h"
 #include "analysis/job.h"
 #include "analysis/page.h"
 #include "analysis/timeline/marks.h"
@@ -18,6 +19,7 @@ struct result {
     uint8_t *colours;
     struct timeline *timeline;
     struct marks *marks;
+    struct call_paths *paths;
 
     struct page page;
     struct table *table; /* the page's, or a source's */

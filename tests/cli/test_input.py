@@ -8,6 +8,7 @@ import random
 import resource
 import subprocess
 import zlib
+from collections import Counter
 
 from harness import BEFORE, BUILD, DATA, ENVIRONMENT, PROFTOP, Case, needs_plain_build, pick, read_bytes, span
 
@@ -45,6 +46,24 @@ class Ways(Case):
     def test_thread_count_changes_nothing(self):
         tables = {self.text("ops", BEFORE, "--format", "csv", "--threads", threads) for threads in (1, 2, 7)}
         self.assertEqual(len(tables), 1)
+
+    def test_a_trace_that_threads_share_out(self):
+        """Long enough that its tree and its allocations are added up in parts."""
+        events, paths, allocated = [], Counter(), Counter()
+        for n in range(60_000):
+            outer, inner, size = f"outer{n % 7}", f"inner{n % 5}", 8 + n % 64
+            memory = {"Bytes": size, "Total Allocated": n, "Device Type": 0, "Device Id": -1}
+            events += [
+                span(outer, 1 + n * 20, 19, cat="cpu_op", tid=n // 25_000),
+                span(inner, 2 + n * 20, 2 + n % 11, cat="cpu_op", tid=n // 25_000),
+                {"ph": "i", "name": "[memory]", "pid": 1, "tid": n // 25_000, "ts": 3 + n * 20, "args": memory},
+            ]
+            paths.update({outer: 19_000, f"{outer};{inner}": (2 + n % 11) * 1000})
+            allocated[inner] += size
+        path = self.write("t.json", events)
+        self.assertEqual(dict(pick(self.rows("tree", path, "--threads", 3), "path", "total_ns")), paths)
+        rows = self.rows("memory", path, "--by", "op", "--threads", 3)
+        self.assertEqual(dict(pick(rows, "name", "alloc_bytes")), allocated)
 
     def test_directories(self):
         self.write("logs/run/a.json", [span("a", 1, 2)])

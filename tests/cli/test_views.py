@@ -39,6 +39,12 @@ class Views(Case):
         folded = self.text("tree", TRANSFORMER, "--format", "folded").splitlines()
         self.assertEqual(sum(int(line.rsplit(" ", 1)[1]) for line in folded), sum(self_ns.values()))
 
+    def test_text_is_the_same_with_and_without_a_width(self):
+        path = self.write(
+            "t.json", [span(name, 1 + n * 9, n + 1) for n, name in enumerate(["層化", "e\u0301", "a\x1bb ", "x"])]
+        )
+        self.assertEqual(self.text("calls", path), self.text("calls", path, "--width", 200))
+
     def test_callers_count_device_time_once_under_recursion(self):
         trace = gpu_job(steps=1)
         trace["traceEvents"] += [

@@ -29,7 +29,9 @@ static void analyse(const struct profile *profile, FILE *sink)
     if (profile->lanes.count)
         span_details(&query, "", (struct span_ref){ 0, 0 }, &report.heading);
     report_free(&report);
-    table_free(tree_table(&query, true, &err));
+    struct call_paths *paths = call_paths_new(profile, &err);
+    table_free(tree_table(&query, paths, true, &err));
+    call_paths_free(paths);
     naming_free(naming);
 }
 

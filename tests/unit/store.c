@@ -41,6 +41,10 @@ static void sorts_and_selects(void **state)
             assert_int_equal(given[order[i]], sorted[i]);
             assert_true(!i || sorted[i - 1] < sorted[i] || order[i - 1] < order[i]);
         }
+        size_t below = 0;
+        while (below < count && sorted[below] < given[rank])
+            below++;
+        assert_int_equal(lower_bound_near(sorted, count, given[rank], random_below(count + 9)), below);
         assert_int_equal(select_rank(given, count, rank), sorted[rank]);
         mem_free(order);
     }
@@ -170,6 +174,26 @@ static void nests_spans(void **state)
     }
 }
 
+static void finds_depths(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+        random_seed(seed);
+        struct profile *profile = random_profile(1 + random_below(2000));
+        VEC_EACH(lane, profile->lanes) {
+            uint32_t *marks = lane_depth_marks(lane);
+            for (uint32_t i = 0; i < lane->count; i++) {
+                uint32_t depth = 0;
+                for (uint32_t at = lane_parent(lane, i); at != NO_ID; at = lane_parent(lane, at))
+                    depth++;
+                assert_int_equal(lane_depth(lane, marks, i), depth);
+            }
+            mem_free(marks);
+        }
+        profile_free(profile);
+    }
+}
+
 static bool is_in_row(const struct query *query, const struct lane *lane, uint32_t i, const char *name)
 {
     return same_text(profile_text(query->profile, profile_label(query->profile, lane, i)->name), name) &&
@@ -272,6 +296,7 @@ int main(void)
                                         cmocka_unit_test(sorts_texts),
                                         cmocka_unit_test(packs_columns),
                                         cmocka_unit_test(nests_spans),
+                                        cmocka_unit_test(finds_depths),
                                         cmocka_unit_test(totals_rows),
                                         cmocka_unit_test(loses_no_spike) };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,6 +70,7 @@ static inline struct record *new_record(struct batch *batch, struct event *event
     struct record *record = &batch->records.items[batch->records.count++];
     *record =
         (struct record){ .ts = ts, .dur = ABSENT, .link = ABSENT, .value = ABSENT, .offset = offset, .type = type };
+    record->has_args = event_has(event, FIELD_ARGS);
     record->lane = spellings_find(&batch->lanes, event, event->present & (1U << FIELD_PID | 1U << FIELD_TID));
     if (type != RECORD_MEMORY && type != RECORD_SAVED)
         record->signature = signature_of(batch, event, offset);

@@ -35,7 +35,8 @@ struct record {
     struct spelling *lane, *signature; /* the signature is NULL on memory and saved records */
     struct spelling *shape;            /* or NULL */
     uint32_t device;                   /* of a memory record: type << 16 | (id + 1) */
-    enum record_type type;
+    enum record_type type : 8;
+    bool has_args;
 };
 
 /* In the spelling of a signature, this field has no text and says that the event has a step number. */

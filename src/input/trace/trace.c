@@ -59,8 +59,6 @@ static void learn_signature(struct trace *trace, struct spelling *spelling)
 static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
 {
     struct trace_lane lane = { .process = process, .tid = tid, .sort_index = ABSENT, .instant_lane = NO_ID };
-    if (trace->options->keep_text)
-        lane_add_column(&lane.spans, LANE_offset);
     return (uint32_t)VEC_PUSH(trace->lanes, lane);
 }
 
@@ -148,8 +146,8 @@ static inline struct span_ref add_span(struct trace *trace, const struct record 
     if (record->dur < 0 || !record->ts)
         trace->lanes.items[lane_index].may_lack_times = true;
     uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature->id);
-    if (lane->offset)
-        lane->offset[index] = record->offset;
+    if (lane->offset || (record->has_args && trace->options->keep_text))
+        LANE_SET(lane, offset, index, record->offset);
     if (record->shape && record->shape->id)
         LANE_SET(lane, shape, index, record->shape->id);
     if (record->value != ABSENT)

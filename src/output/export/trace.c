@@ -187,7 +187,7 @@ static bool add_file(const struct exporter *exporter, size_t *next, struct error
         for (uint32_t i = 0; i < lane->count; i++) {
             if (export_keeps(plan, l, i)) {
                 VEC_PUSH(file.spans, (struct span_ref){ l, i });
-                VEC_PUSH(offsets, lane->offset ? (int64_t)lane->offset[i] : 0);
+                VEC_PUSH(offsets, lane->offset && lane->offset[i] != NO_OFFSET ? (int64_t)lane->offset[i] : 0);
             }
         }
     }

@@ -16,7 +16,7 @@ static bool act(struct pane *pane, enum action action)
     size_t row = listing_selected_row((struct listing *)pane);
     if (row == SIZE_MAX || (action != ACT_ENTER && action != ACT_SHOW))
         return listing_act(pane, action);
-    struct span_ref span = *TABLE_ROW(listing_shown((struct listing *)pane)->table, struct span_ref, row);
+    struct span_ref span = calls_span(listing_shown((struct listing *)pane)->table, row);
     if (action == ACT_SHOW)
         explorer_show_span(pane->explorer, span);
     else

@@ -123,17 +123,16 @@ bool listing_need(struct pane *pane, struct need *need)
     struct result **slots = pane->slots;
     if (!listing->started)
         start(listing);
-    if (lacks(need, (struct need){ &slots[SLOT_TABLE],
-                                   stamp_with(explorer_stamp(pane->explorer, type->answer_filters), listing->variant),
-                                   run_answer, .unfiltered = !type->answer_filters, .number = listing->variant,
-                                   .context = type }))
+    uint64_t stamp = stamp_with(explorer_stamp(pane->explorer, type->answer_filters), listing->variant);
+    stamp = stamp_with(stamp_with(stamp, pane->explorer->scope.by), pane->explorer->keeps_key);
+    if (lacks(need, (struct need){ &slots[SLOT_TABLE], stamp, run_answer, .unfiltered = !type->answer_filters,
+                                   .number = listing->variant, .context = type }))
         return true;
     if (!slots[SLOT_TABLE]->table)
         return false;
     if (lacks(need, need_of_sort(listing, SORT_FRONT)))
         return true;
-    uint64_t stamp =
-        stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
+    stamp = stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
     return type->narrow && lacks(need, (struct need){ &slots[SLOT_SHOWN], stamp, type->narrow, slots[SLOT_SORTED],
                                                       .flag = listing->narrowed });
 }

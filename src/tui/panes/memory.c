@@ -75,7 +75,7 @@ static void draw_status(const struct memory_pane *pane, const struct memory_row 
                          : sample.series ? series_value(sample.series, packed_get(&sample.series->values, sample.index))
                                          : value_integer(ABSENT, UNIT_NUMBER);
     const char *op = at_peak         ? row->peak_op
-                     : sample.series ? op_name_at_sample(&query, sample.series, sample.index)
+                     : sample.series ? op_name_at_sample(&query, sample.series, sample.index, &(size_t){ 0 })
                                      : NULL;
     struct short_text room;
     struct buffer text = { 0 };
@@ -193,8 +193,9 @@ static bool act(struct pane *base, enum action action)
     bool was_at_peak = explorer->axis.cursor_ns == row->peak_at_ns;
     struct sample_ref sample =
         sample_near(profile, row, explorer->axis.cursor_ns - (action == ACT_PREVIOUS), action == ACT_NEXT);
-    struct span_ref op =
-        action == ACT_ENTER && sample.series ? op_running_at_sample(profile, sample.series, sample.index) : NO_SPAN;
+    struct span_ref op = action == ACT_ENTER && sample.series
+                             ? op_running_at_sample(profile, sample.series, sample.index, &(size_t){ 0 })
+                             : NO_SPAN;
     if (action == ACT_FIT ||
         (move_cursor(&pane->cursor, base->slots[0]->table->row_count, base->height / 3, action) && was_at_peak))
         axis_move_cursor(explorer, selected_row(pane)->peak_at_ns);

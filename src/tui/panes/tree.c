@@ -9,9 +9,15 @@ struct tree_pane {
     uint64_t open_serial; /* of the table that this is for */
 };
 
+static bool make_index(struct task *task, struct error *err)
+{
+    task->result->paths = call_paths_new(task->query.profile, err);
+    return task->result->paths != NULL;
+}
+
 static bool answer(struct task *task, struct error *err)
 {
-    struct table *table = tree_table(&task->query, task->need.number, err);
+    struct table *table = tree_table(&task->query, task->need.other_source->paths, task->need.number, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
@@ -32,7 +38,8 @@ static void open_at_first(struct tree_pane *tree, const struct result *sorted)
     tree->open = NEW_ARRAY(uint8_t, sorted->count);
     tree->open_serial = sorted->source->serial;
     for (size_t row = 0; row < sorted->count; row++)
-        tree->open[row] = all || (!tree->listing.variant && row_of(sorted, row)->total_ns >= about->whole_ns / SHARE);
+        tree->open[row] =
+            all || (!tree->listing.variant && row_of(sorted, row)->sum.total_ns >= about->whole_ns / SHARE);
 }
 
 /* Folding is cheap enough to do here and now, so the third stage never goes to the worker. */
@@ -62,8 +69,13 @@ static void show_open_rows(struct tree_pane *tree)
 
 static bool need(struct pane *pane, struct need *need)
 {
-    if (listing_need(pane, need))
+    struct result **index = &pane->slots[SLOT_EXTRA];
+    if (lacks(need, (struct need){ index, pane->explorer->loaded->serial, make_index, .unfiltered = true }))
         return true;
+    if (listing_need(pane, need)) {
+        need->other_source = *index;
+        return true;
+    }
     if (pane->slots[SLOT_SORTED] &&
         (!pane->slots[SLOT_SHOWN] || pane->slots[SLOT_SHOWN]->source != pane->slots[SLOT_SORTED]))
         show_open_rows((struct tree_pane *)pane);
@@ -88,7 +100,7 @@ static bool act(struct pane *pane, enum action action)
     else if (row == SIZE_MAX)
         return false;
     else if (action == ACT_SHOW)
-        explorer_show_span(pane->explorer, row_of(shown, row)->slowest);
+        explorer_show_span(pane->explorer, row_of(shown, row)->sum.slowest);
     else if (action != ACT_FOLD && action != ACT_UNFOLD_ALL && action != ACT_LEFT && action != ACT_RIGHT)
         return listing_act(pane, action);
     else if (action == ACT_UNFOLD_ALL)

@@ -1,0 +1,105 @@
+/* Keys that come while only the front of a long table is sorted. */
+#include "driver.h"
+
+#include "tui/panes/listing.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+enum { ROWS = 80000 };
+
+static char path[64];
+
+/* The longest is n0, and then n1 and so on, in a shuffled file. */
+static int write_trace(void **state)
+{
+    int fd = memfd_create("input", 0);
+    FILE *file = fdopen(dup(fd), "w");
+    (void)state;
+    for (long i = 0; i < ROWS; i++)
+        fprintf(file, "%c{\"ph\":\"X\",\"name\":\"n%ld\",\"ts\":%ld,\"dur\":%ld}", i ? ',' : '[', i * 7919 % ROWS,
+                (i + 1) * ROWS, ROWS - i * 7919 % ROWS);
+    fputc(']', file);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return fclose(file);
+}
+
+static struct listing *listing_of(const struct driver *driver)
+{
+    return (struct listing *)explorer_focused_pane(driver->explorer);
+}
+
+/* Does what the pane needs now, and none of what it needs later. */
+static void press_and_hold_back(struct driver *driver, const char *keys)
+{
+    struct pane *pane = &listing_of(driver)->pane;
+    const struct pane_type *type = pane->type;
+    struct pane_type held_back = *type;
+    held_back.need_later = NULL;
+    pane->type = &held_back;
+    for (; *keys; keys++) {
+        explorer_press(driver->explorer, *keys == '\n' ? "Enter" : (char[]){ *keys, 0 });
+        driver_settle(driver);
+    }
+    pane->type = type;
+}
+
+static void assert_selected(const struct driver *driver, const char *name)
+{
+    assert_string_equal(listing_selected_text(&listing_of(driver)->pane), name);
+}
+
+static void check_keys(const char *view, const char *keys, const char *at_first, const char *at_last)
+{
+    struct driver *driver = driver_new(2, (char *[]){ "proftop", path, NULL }, 80, 24);
+    explorer_press(driver->explorer, view);
+    driver_settle(driver);
+    press_and_hold_back(driver, keys);
+    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
+    assert_selected(driver, at_first);
+    driver_settle(driver);
+    assert_int_equal(listing_shown(listing_of(driver))->unsorted_count, 0);
+    assert_selected(driver, at_last);
+    driver_free(driver);
+}
+
+static void the_cursor_stays_when_the_rest_comes(void **state)
+{
+    (void)state;
+    check_keys("z", "Ijj", "n79997", "n79997");
+    check_keys("L", "Tjjj", "n3", "n3");
+}
+
+static void another_sort_starts_at_the_top(void **state)
+{
+    (void)state;
+    check_keys("L", "TjjjT", "n79999", "n79999");
+}
+
+static void the_end_waits_for_the_rest(void **state)
+{
+    (void)state;
+    check_keys("z", "NG", "n0", "n9999");
+    check_keys("L", "TG", "n0", "n79999");
+    check_keys("L", "TGj", "n1", "n1");
+}
+
+static void a_filter_finds_rows_beyond_the_front(void **state)
+{
+    (void)state;
+    check_keys("z", "I/^n.$\nj", "n8", "n8");
+    check_keys("z", "I/!999\n", "n79989", "n79989");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = { cmocka_unit_test(the_cursor_stays_when_the_rest_comes),
+                                        cmocka_unit_test(another_sort_starts_at_the_top),
+                                        cmocka_unit_test(the_end_waits_for_the_rest),
+                                        cmocka_unit_test(a_filter_finds_rows_beyond_the_front) };
+    return cmocka_run_group_tests(tests, write_trace, NULL);
+}
