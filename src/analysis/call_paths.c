@@ -4,17 +4,48 @@
 
 enum { SPANS_BETWEEN_CHECKS = 1 << 16 };
 
+static bool are_alike(const struct naming *naming, uint32_t first, uint32_t second)
+{
+    struct named_label a = naming_label(naming, first), b = naming_label(naming, second);
+    return a.name == b.name && a.op == b.op && kind_side(a.kind) == kind_side(b.kind);
+}
+
+static uint32_t *find_stand_ins(const struct naming *naming)
+{
+    uint32_t *stand_ins = ids_new(naming->profile->labels.count);
+    struct tuple_index index = { 0 };
+    for (uint32_t i = 0; i < naming->profile->labels.count; i++) {
+        struct named_label label = naming_label(naming, i);
+        for (uint32_t attempt = 0, key[2] = { label.name, label.op }; stand_ins[i] == NO_ID; attempt++) {
+            uint32_t *first = tuple_index_at(&index, label.name, key, sizeof key, attempt);
+            *first = *first == NO_ID ? i : *first;
+            stand_ins[i] = are_alike(naming, *first, i) ? *first : NO_ID;
+        }
+    }
+    tuple_index_free(&index);
+    return stand_ins;
+}
+
+bool call_paths_fit(const struct call_paths *paths, const struct naming *naming)
+{
+    for (uint32_t i = 0; i < naming->profile->labels.count; i++)
+        if (paths->stand_ins[i] != i && !are_alike(naming, paths->stand_ins[i], i))
+            return false;
+    return true;
+}
+
 static uint32_t path_of(struct call_paths *paths, const struct profile *profile, size_t l, uint32_t i)
 {
     const struct lane *lane = &profile->lanes.items[l];
+    uint32_t label = paths->stand_ins[lane->label[i]];
     if (lane->side == SIDE_DEVICE) {
         struct span_ref launch = lane_launch(lane, i);
         bool has_caller = launch.lane != NO_ID && profile_lane(profile, launch)->side != SIDE_DEVICE;
         uint32_t caller = has_caller ? paths->of_span[launch.lane][launch.index] : NO_ID;
-        return trie_child(&paths->labels, caller, lane->label[i]);
+        return trie_child(&paths->labels, caller, label);
     }
     uint32_t parent = lane_parent(lane, i), caller = parent == NO_ID ? NO_ID : paths->of_span[l][parent];
-    return lane_has_flag(lane, i, SPAN_FOLDED) ? caller : trie_child(&paths->labels, caller, lane->label[i]);
+    return lane_has_flag(lane, i, SPAN_FOLDED) ? caller : trie_child(&paths->labels, caller, label);
 }
 
 static void add_lanes(struct call_paths *paths, const struct profile *profile, bool of_device)
@@ -29,9 +60,11 @@ static void add_lanes(struct call_paths *paths, const struct profile *profile, b
     }
 }
 
-struct call_paths *call_paths_new(const struct profile *profile, struct error *err)
+struct call_paths *call_paths_new(const struct naming *naming, struct error *err)
 {
+    const struct profile *profile = naming->profile;
     struct call_paths *paths = NEW(struct call_paths);
+    paths->stand_ins = find_stand_ins(naming);
     paths->lane_count = profile->lanes.count;
     paths->of_span = NEW_ARRAY(uint32_t *, paths->lane_count);
     add_lanes(paths, profile, false);
@@ -50,6 +83,7 @@ void call_paths_free(struct call_paths *paths)
     for (size_t l = 0; l < paths->lane_count; l++)
         mem_free(paths->of_span[l]);
     mem_free(paths->of_span);
+    mem_free(paths->stand_ins);
     trie_free(&paths->labels);
     mem_free(paths);
 }

@@ -1,16 +1,19 @@
-/* The tree's index: the chain of labels that leads to each span. Neither rules nor the scope change it, so it is built
- * once, beside the store, and then only read. */
+/* The tree's index: the chain of labels that leads to each span. The scope does not change it, and nor do rules that
+ * only fold more names together, so it is seldom built twice. */
 #pragma once
 
-#include "store/profile.h"
+#include "match/naming.h"
 #include "store/trie.h"
 
 struct call_paths {
+    uint32_t *stand_ins; /* by label: the first that rules made alike, or each step would have paths of its own */
     struct trie labels;
     uint32_t **of_span; /* by lane and span: a node. Device work hangs under its launch */
     size_t lane_count;
 };
 
 /* NULL if cancelled. */
-struct call_paths *call_paths_new(const struct profile *profile, struct error *err);
+struct call_paths *call_paths_new(const struct naming *naming, struct error *err);
+/* Whether it serves for another naming of its profile too. */
+bool call_paths_fit(const struct call_paths *paths, const struct naming *naming);
 void call_paths_free(struct call_paths *paths);

@@ -105,7 +105,7 @@ bool run_hist(struct session *session, struct error *err)
 bool run_tree(struct session *session, struct error *err)
 {
     const struct options *options = session->options;
-    struct call_paths *paths = load_with_heading(session, err) ? call_paths_new(session->query.profile, err) : NULL;
+    struct call_paths *paths = load_with_heading(session, err) ? call_paths_new(session->query.naming, err) : NULL;
     struct table *table = paths ? tree_table(&session->query, paths, options->invert, err) : NULL;
     call_paths_free(paths);
     if (!table)

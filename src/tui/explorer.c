@@ -119,6 +119,8 @@ void explorer_set_subject(struct explorer *explorer, struct subject subject)
     result_drop(&explorer->subject.table);
     explorer->subject = subject;
     explorer->subject_version++;
+    if (!subject.kind) /* or its page would keep a table alive */
+        pane_clear(explorer->details);
 }
 
 void explorer_go_to(struct explorer *explorer, enum view_id view)

@@ -82,7 +82,6 @@ void loading_replaced(struct explorer *explorer)
 {
     for (enum view_id view = 0; view < VIEW_COUNT; view++)
         pane_clear(explorer->panes[view]);
-    pane_clear(explorer->details);
     explorer_set_subject(explorer, (struct subject){ 0 });
     explorer->span_to_show = NO_SPAN;
     result_drop(&explorer->timeline);

@@ -39,7 +39,6 @@ void result_drop(struct result **slot)
     mem_free(result->percentiles);
     result_drop(&result->names);
     result_drop(&result->source);
-    result_drop(&result->other_source);
     mem_free(result);
 }
 

@@ -11,7 +11,7 @@ struct result {
     int references;
     uint64_t serial; /* no two results have the same */
     uint64_t stamp;  /* of all that it depends on */
-    struct result *names, *source, *other_source;
+    struct result *names, *source;
 
     struct profile *profiles[2]; /* the input, and the baseline or NULL */
     struct job *job;             /* if the profile is only an outline */

@@ -35,7 +35,7 @@ static void start_task(struct explorer *explorer, const struct need *need)
     struct result *result = task->result = result_new();
     result->stamp = need->stamp;
     result->source = result_keep(need->source);
-    result->other_source = result_keep(need->other_source);
+    result_keep(need->borrowed);
     if (need->slot != &explorer->loaded && need->slot != &explorer->names) {
         result->names = result_keep(explorer->names);
         task->query = (struct query){ explorer->loaded->profiles[0], explorer->names->namings[0], &task->scope };
@@ -85,6 +85,7 @@ static void finish_task(struct explorer *explorer)
         (task->succeeded ? accept_result : accept_failure)(explorer, task);
     cancel_set(false);
     result_drop(&task->result);
+    result_drop(&task->need.borrowed);
     pattern_free(task->filter);
     mem_free(task->typed_rules);
     mem_free(task);

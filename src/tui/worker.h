@@ -11,7 +11,8 @@ struct need {
     struct result **slot;
     uint64_t stamp;
     bool (*run)(struct task *task, struct error *err);
-    struct result *source, *other_source; /* may be NULL */
+    struct result *source;   /* which the result keeps alive; or NULL */
+    struct result *borrowed; /* which is kept only while the task runs; or NULL */
     bool unfiltered;
     bool is_out_of_sight; /* so no frame waits for it */
     /* For RUN to read as it likes. */

@@ -33,7 +33,7 @@ static bool mark_kept(struct task *task, struct error *err)
 
 static bool mark_lit(struct task *task, struct error *err)
 {
-    const struct table *table = task->need.other_source->table;
+    const struct table *table = task->need.borrowed->table;
     (void)err;
     task->result->marks = marks_new(task->need.source->timeline, ((const struct ops *)table->context)->selection,
                                     ops_row(table, task->need.number).group);

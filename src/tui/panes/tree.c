@@ -11,13 +11,13 @@ struct tree_pane {
 
 static bool make_index(struct task *task, struct error *err)
 {
-    task->result->paths = call_paths_new(task->query.profile, err);
+    task->result->paths = call_paths_new(task->query.naming, err);
     return task->result->paths != NULL;
 }
 
 static bool answer(struct task *task, struct error *err)
 {
-    struct table *table = tree_table(&task->query, task->need.other_source->paths, task->need.number, err);
+    struct table *table = tree_table(&task->query, task->need.borrowed->paths, task->need.number, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
@@ -70,10 +70,13 @@ static void show_open_rows(struct tree_pane *tree)
 static bool need(struct pane *pane, struct need *need)
 {
     struct result **index = &pane->slots[SLOT_EXTRA];
-    if (lacks(need, (struct need){ index, pane->explorer->loaded->serial, make_index, .unfiltered = true }))
+    const struct result *names = pane->explorer->names;
+    if (*index && (*index)->stamp != names->serial && call_paths_fit((*index)->paths, names->namings[0]))
+        (*index)->stamp = names->serial;
+    if (lacks(need, (struct need){ index, names->serial, make_index, .unfiltered = true }))
         return true;
     if (listing_need(pane, need)) {
-        need->other_source = *index;
+        need->borrowed = *index;
         return true;
     }
     if (pane->slots[SLOT_SORTED] &&
