@@ -57,7 +57,7 @@ void selection_visit(const struct selection *selection, size_t part_count, batch
 /* How many parts or threads pay, if each needs a copy of so many rows. */
 size_t selection_part_count(const struct selection *selection, size_t copied_rows);
 
-/* For a span that is in scope and is not folded. */
+/* For a span in a lane's range that is not folded. NO_ID if it is left out. */
 uint32_t selection_group_of(const struct selection *selection, struct span_ref span) __attribute__((pure));
 const char *selection_row_name(const struct selection *selection, uint32_t row) __attribute__((pure));
 

@@ -77,3 +77,15 @@ void table_dull_empty_columns(struct table *table)
         table->dull |= (uint64_t)(row == table->row_count) << column;
     }
 }
+
+uint8_t *table_rows_matching(const struct table *table, const struct pattern *filter, struct error *err)
+{
+    struct matcher *matcher = matcher_new();
+    uint8_t *kept = NEW_UNCLEARED(uint8_t, table->row_count);
+    for (uint32_t row = 0; row < table->row_count; row++)
+        kept[row] = pattern_keeps(filter, matcher, table_first_text(table, row));
+    if (matcher_finish(matcher, err))
+        return kept;
+    mem_free(kept);
+    return NULL;
+}

@@ -4,6 +4,7 @@
 
 #include "analysis/chart.h"
 #include "base/idmap.h"
+#include "match/pattern.h"
 
 enum column_flag {
     COLUMN_MAIN = 1,      /* always shown to people */
@@ -77,6 +78,8 @@ bool column_sorts_upwards(const struct column *column);
 void table_set_dull(struct table *table, const char *key, bool dull);
 void table_dull_empty_columns(struct table *table);
 const char *table_first_text(const void *table, uint32_t row); /* the usual tie_name */
+/* For each row, whether FILTER keeps its first text. Free with mem_free. NULL on error. */
+uint8_t *table_rows_matching(const struct table *table, const struct pattern *filter, struct error *err);
 /* Its first WANTED rows, or all if it has fewer, in order. Numbers descend, text ascends, and absent
  * values come last even when reversed. A long table is left unfinished on cancel. Free with mem_free. */
 uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted);

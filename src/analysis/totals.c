@@ -17,13 +17,13 @@ struct cover {
 struct pass {
     struct totals *totals;
     atomic_uchar *spans_in_group; /* counted only as far as SEVERAL */
-    uint8_t *lane_used;
-    struct worker_totals {
+    atomic_bool *lane_used;
+    struct part_totals {
         struct row_total *sums;
         struct cover *covers;
         struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
         share_list shares;
-    } workers[MAX_WORKERS];
+    } parts[MAX_WORKERS];
 };
 
 static void count_spans(void *context, const struct span_batch *batch, size_t part)
@@ -83,49 +83,64 @@ static void close_share(share_list *shares, struct share open, uint32_t label)
         VEC_PUSH(*shares, (struct share){ open.row - 1, label, open.self_ns });
 }
 
-static void add_lane(void *context, size_t index, size_t worker_index)
+/* A part may start in the middle of a lane, inside spans that an earlier part adds up. */
+static void cover_open_spans(const struct totals *totals, struct span_ref first, struct cover *covers)
+{
+    const struct selection *selection = totals->selection;
+    const struct lane lane = *profile_lane(selection->profile, first);
+    for (uint32_t i = selection->lanes[first.lane].first; lane.nests && i < first.index; i++) {
+        if (lane_end(&lane, i) <= lane.start[first.index])
+            continue;
+        uint32_t group = selection_group_of(selection, (struct span_ref){ first.lane, lane_call_head(&lane, i) });
+        uint32_t row = group == NO_ID ? NO_ID : totals->row_of_group[group];
+        if (row < totals->summed_count)
+            covers[row] = (struct cover){ MAX(covers[row].until_ns, lane_end(&lane, i)), first.lane + 1 };
+    }
+}
+
+static void add_batch(void *context, const struct span_batch *batch, size_t part_index)
 {
     struct pass *pass = context;
-    struct worker_totals *worker = &pass->workers[worker_index];
+    struct part_totals part = pass->parts[part_index];
     const struct totals totals = *pass->totals;
-    uint32_t l = (uint32_t)index;
+    uint32_t l = batch->lane;
     const struct lane lane = totals.selection->profile->lanes.items[l];
-    const int64_t *self = lane_self_column(&lane);
-    struct span_batch batch;
-    bool is_used = false;
-    EACH_BATCH(batch, totals.selection, l) {
-        if (!worker->open_shares) {
-            worker->sums = worker_index ? NEW_ARRAY(struct row_total, totals.summed_count) : totals.sums;
-            worker->covers = NEW_ARRAY(struct cover, totals.summed_count);
-            worker->open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
-        }
-        for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
-            if (batch.rows[k] == NO_ID)
-                continue;
-            is_used = true;
-            uint32_t number = totals.row_of_group[batch.rows[k]];
-            if (number >= totals.summed_count) {
-                totals.lone_spans[number - totals.summed_count] = (struct span_ref){ l, i };
-                continue;
-            }
-            struct row_total *row = &worker->sums[number];
-            struct cover *cover = &worker->covers[number];
-            int64_t start = lane.start[i], end = start + lane.dur[i];
-            int64_t uncovered = lane.nests && cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
-            *cover = (struct cover){ MAX(end, uncovered), l + 1 };
-            row->total_ns += cover->until_ns - uncovered;
-            row->self_ns += self[i];
-            if (batch.call_ns[k] != NOT_A_CALL)
-                add_call(row, batch.call_ns[k], (struct span_ref){ l, i });
-            struct share *open = &worker->open_shares[lane.label[i]];
-            if (open->row != number + 1) {
-                close_share(&worker->shares, *open, lane.label[i]);
-                *open = (struct share){ .row = number + 1 };
-            }
-            open->self_ns += self[i];
-        }
+    const int64_t *self = lane_self_column(&lane), *call_ns = batch->call_ns;
+    if (!part.open_shares) {
+        part.sums = part_index ? NEW_ARRAY(struct row_total, totals.summed_count) : totals.sums;
+        part.covers = NEW_ARRAY(struct cover, totals.summed_count);
+        part.open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
+        cover_open_spans(&totals, (struct span_ref){ l, batch->first }, part.covers);
     }
-    pass->lane_used[l] = is_used;
+    bool is_used = false;
+    for (uint32_t k = 0, i = batch->first, count = batch->count; k < count; k++, i++) {
+        if (batch->rows[k] == NO_ID)
+            continue;
+        is_used = true;
+        uint32_t number = totals.row_of_group[batch->rows[k]];
+        if (number >= totals.summed_count) {
+            totals.lone_spans[number - totals.summed_count] = (struct span_ref){ l, i };
+            continue;
+        }
+        struct row_total *row = &part.sums[number];
+        struct cover *cover = &part.covers[number];
+        int64_t start = lane.start[i], end = start + lane.dur[i];
+        int64_t uncovered = lane.nests && cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
+        *cover = (struct cover){ MAX(end, uncovered), l + 1 };
+        row->total_ns += cover->until_ns - uncovered;
+        row->self_ns += self[i];
+        if (call_ns[k] != NOT_A_CALL)
+            add_call(row, call_ns[k], (struct span_ref){ l, i });
+        struct share *open = &part.open_shares[lane.label[i]];
+        if (open->row != number + 1) {
+            close_share(&part.shares, *open, lane.label[i]);
+            *open = (struct share){ .row = number + 1 };
+        }
+        open->self_ns += self[i];
+    }
+    pass->parts[part_index] = part;
+    if (is_used)
+        atomic_store_explicit(&pass->lane_used[l], true, memory_order_relaxed);
 }
 
 /* A span's device time includes its descendants', so it counts only if no span above it is in the same row. */
@@ -157,9 +172,7 @@ static void add_device_time(struct totals *totals, uint32_t l, uint32_t *open_in
 
 static void merge_row(struct row_total *row, const struct row_total *more)
 {
-    bool is_slower =
-        more->max_ns > row->max_ns || (more->max_ns == row->max_ns && more->slowest.lane < row->slowest.lane);
-    if (more->count && (!row->count || is_slower)) {
+    if (more->count && (!row->count || more->max_ns > row->max_ns)) {
         row->max_ns = more->max_ns;
         row->slowest = more->slowest;
     }
@@ -184,23 +197,23 @@ static void move_shares(share_list *to, share_list *from)
     VEC_FREE(*from);
 }
 
-static void merge_worker(struct totals *totals, struct worker_totals *worker)
+static void merge_part(struct totals *totals, struct part_totals *part)
 {
-    if (!worker->open_shares)
+    if (!part->open_shares)
         return;
-    mem_free(worker->covers);
+    mem_free(part->covers);
     /* The open shares become a list where they lie, since there may be a million. */
-    share_list shares = { worker->open_shares, 0, totals->selection->profile->labels.count };
+    share_list shares = { part->open_shares, 0, totals->selection->profile->labels.count };
     for (uint32_t label = 0; label < shares.capacity; label++)
-        close_share(&shares, worker->open_shares[label], label);
+        close_share(&shares, part->open_shares[label], label);
     move_shares(&totals->shares, &shares);
-    move_shares(&totals->shares, &worker->shares);
+    move_shares(&totals->shares, &part->shares);
 
-    if (worker->sums == totals->sums)
+    if (part->sums == totals->sums)
         return;
     for (size_t row = 0; row < totals->summed_count; row++)
-        merge_row(&totals->sums[row], &worker->sums[row]);
-    mem_free(worker->sums);
+        merge_row(&totals->sums[row], &part->sums[row]);
+    mem_free(part->sums);
 }
 
 void totals_compute(struct totals *totals, const struct selection *selection)
@@ -211,11 +224,11 @@ void totals_compute(struct totals *totals, const struct selection *selection)
     number_rows(&pass);
     if (cancel_requested())
         return;
-    pass.lane_used = NEW_ARRAY(uint8_t, profile->lanes.count);
-    size_t workers = selection_part_count(selection, totals->summed_count + profile->labels.count);
-    parallel_run(workers, profile->lanes.count, add_lane, &pass);
+    pass.lane_used = NEW_ARRAY(atomic_bool, profile->lanes.count);
+    size_t part_count = selection_part_count(selection, totals->summed_count + profile->labels.count);
+    selection_visit(selection, part_count, add_batch, &pass);
     for (size_t i = 0; i < MAX_WORKERS; i++)
-        merge_worker(totals, &pass.workers[i]);
+        merge_part(totals, &pass.parts[i]);
     VEC_TRIM(totals->shares);
 
     uint8_t *track_used = NEW_ARRAY(uint8_t, selection->tracks.count);

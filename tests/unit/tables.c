@@ -72,6 +72,40 @@ static void finds_percentiles_of_crowded_rows(void **state)
     buffer_free(&text);
 }
 
+static void one_lane_adds_up_alike_in_any_number_of_parts(void **state)
+{
+    enum { ROWS = 6, CALLS = 210000 };
+    static const struct scope scope = { .min_dur_ns = 2000, .has_from = true, .from_ns = 500000 };
+    struct buffer text = { 0 };
+    struct error err;
+    (void)state;
+    random_seed(5);
+    for (uint32_t place = 0; place < CALLS; place++) { /* they overlap, in some rows by little and in some by much */
+        uint32_t row = random_below(ROWS);
+        buffer_printf(&text, "%c{\"ph\":\"X\",\"name\":\"n%u\",\"ts\":%u,\"dur\":%u}", place ? ',' : '[', row,
+                      1 + place * 3, random_below(4U << 3 * row));
+    }
+    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
+    struct naming *naming = plain_naming(profile);
+    parallel_set_workers(1);
+    struct table *whole = ops_table(&(struct query){ profile, naming, &scope }, &err);
+    assert_int_equal(whole->row_count, ROWS);
+    for (size_t workers = 2; workers <= 4; workers++) {
+        parallel_set_workers(workers);
+        struct table *parted = ops_table(&(struct query){ profile, naming, &scope }, &err);
+        for (size_t row = 0; row < ROWS; row++) {
+            assert_int_equal(ops_row(parted, row).total_ns, ops_row(whole, row).total_ns);
+            assert_int_equal(ops_row(parted, row).self_ns, ops_row(whole, row).self_ns);
+            assert_int_equal(ops_row(parted, row).slowest.index, ops_row(whole, row).slowest.index);
+        }
+        table_free(parted);
+    }
+    table_free(whole);
+    naming_free(naming);
+    profile_free(profile);
+    buffer_free(&text);
+}
+
 struct expected_row {
     char name[16];
     int64_t count, self_ns, max_ns;
@@ -211,6 +245,7 @@ static void writes_numbers_as_printf_does(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(finds_percentiles_of_crowded_rows),
+                                        cmocka_unit_test(one_lane_adds_up_alike_in_any_number_of_parts),
                                         cmocka_unit_test(sorts_a_long_table_of_mostly_lone_rows),
                                         cmocka_unit_test(sorts_some_rows_of_a_long_table_with_many_ties),
                                         cmocka_unit_test(writes_numbers_as_printf_does) };

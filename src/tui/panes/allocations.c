@@ -20,18 +20,6 @@ static bool answer(struct task *task, struct error *err)
     return table != NULL;
 }
 
-static bool narrow(struct task *task, struct error *err)
-{
-    const struct table *table = task->need.source->table;
-    struct matcher *matcher = matcher_new();
-    uint8_t *kept = NEW_UNCLEARED(uint8_t, table->row_count);
-    for (uint32_t row = 0; row < table->row_count; row++)
-        kept[row] = pattern_keeps(task->filter, matcher, table_first_text(table, row));
-    listing_keep_rows(task, kept);
-    mem_free(kept);
-    return matcher_finish(matcher, err);
-}
-
 static bool act(struct pane *pane, enum action action)
 {
     ((struct listing *)pane)->variant += action == ACT_GROUP;
@@ -43,7 +31,7 @@ static bool has_data(const struct explorer *explorer)
     return allocations_usual_keys(explorer_profile(explorer)) != NULL;
 }
 
-static const struct listing_type listing = { &allocation_columns, answer, .narrow = narrow };
+static const struct listing_type listing = { &allocation_columns, answer, .narrow = listing_narrow_by_name };
 
 const struct pane_type allocations_pane = {
     .title = "Allocations",

@@ -12,18 +12,6 @@ static bool answer(struct task *task, struct error *err)
     return table != NULL;
 }
 
-static bool narrow(struct task *task, struct error *err)
-{
-    const struct table *table = task->need.source->table;
-    struct matcher *matcher = matcher_new();
-    uint8_t *kept = NEW_ARRAY(uint8_t, table->row_count);
-    for (size_t row = 0; row < table->row_count; row++)
-        kept[row] = pattern_keeps(task->filter, matcher, TABLE_ROW(table, struct column_row, row)->name);
-    listing_keep_rows(task, kept);
-    mem_free(kept);
-    return matcher_finish(matcher, err);
-}
-
 static bool act(struct pane *pane, enum action action)
 {
     if (action == ACT_ENTER)
@@ -36,7 +24,7 @@ static bool has_data(const struct explorer *explorer)
     return explorer_profile(explorer)->log != NULL;
 }
 
-static const struct listing_type listing = { &column_columns, answer, .narrow = narrow };
+static const struct listing_type listing = { &column_columns, answer, .narrow = listing_narrow_by_name };
 
 const struct pane_type columns_pane = {
     .title = "Columns",

@@ -98,6 +98,15 @@ void listing_keep_rows(struct task *task, const uint8_t *kept)
     }
 }
 
+bool listing_narrow_by_name(struct task *task, struct error *err)
+{
+    uint8_t *kept = table_rows_matching(task->need.source->table, task->filter, err);
+    if (kept)
+        listing_keep_rows(task, kept);
+    mem_free(kept);
+    return kept != NULL;
+}
+
 static struct need need_of_sort(struct listing *listing, enum sort_extent extent)
 {
     struct result **slots = listing->pane.slots;

@@ -57,5 +57,7 @@ size_t listing_selected_row(struct listing *listing);
 void listing_open_row(struct listing *listing, enum subject_kind kind);
 /* For a `narrow`: keeps the sorted source's rows that KEPT marks, or all of them for NULL. */
 void listing_keep_rows(struct task *task, const uint8_t *kept);
+/* A `narrow` for rows that have only their name to match. */
+bool listing_narrow_by_name(struct task *task, struct error *err);
 /* For a `narrow` that had to make a table of its own: sorts it as the source is sorted. */
 void listing_sort_own_table(struct task *task, struct table *table);

@@ -9,6 +9,7 @@
 #include "tui/axis.h"
 
 enum { WIDEST_LABEL = 54, PEAK_WIDTH = 10 };
+enum { SLOT_ALL, SLOT_SHOWN };
 
 struct memory_pane {
     struct pane pane;
@@ -24,9 +25,25 @@ static bool answer(struct task *task, struct error *err)
     return table != NULL;
 }
 
+static bool narrow(struct task *task, struct error *err)
+{
+    const struct table *all = task->need.source->table;
+    uint8_t *kept = table_rows_matching(all, task->filter, err);
+    if (!kept)
+        return false;
+    struct table *table = table_new(all->columns, all->row_count, all->row_size);
+    task->result->table = page_own(&task->result->page, table);
+    table->row_count = 0;
+    for (size_t row = 0; row < all->row_count; row++)
+        if (kept[row])
+            *TABLE_ROW(table, struct memory_row, table->row_count++) = *TABLE_ROW(all, struct memory_row, row);
+    mem_free(kept);
+    return true;
+}
+
 static const struct memory_row *selected_row(struct memory_pane *pane)
 {
-    const struct table *table = pane->pane.slots[0] ? pane->pane.slots[0]->table : NULL;
+    const struct table *table = pane->pane.slots[SLOT_SHOWN] ? pane->pane.slots[SLOT_SHOWN]->table : NULL;
     if (!table || !table->row_count)
         return NULL;
     pane->cursor = MIN(pane->cursor, table->row_count - 1);
@@ -37,8 +54,11 @@ static const struct memory_row *selected_row(struct memory_pane *pane)
 static bool need(struct pane *base, struct need *need)
 {
     struct memory_pane *pane = (struct memory_pane *)base;
-    if (lacks(need, (struct need){ &base->slots[0], explorer_stamp(base->explorer, base->is_alone), answer,
-                                   .unfiltered = !base->is_alone }))
+    struct result **slots = base->slots;
+    if (lacks(need,
+              (struct need){ &slots[SLOT_ALL], explorer_stamp(base->explorer, false), answer, .unfiltered = true }) ||
+        lacks(need, (struct need){ &slots[SLOT_SHOWN], explorer_stamp(base->explorer, base->is_alone), narrow,
+                                   slots[SLOT_ALL], .unfiltered = !base->is_alone }))
         return true;
     if (!pane->has_placed_cursor && selected_row(pane) && explorer_focused_pane(base->explorer) == base) {
         axis_move_cursor(base->explorer, selected_row(pane)->peak_at_ns);
@@ -137,7 +157,7 @@ static void draw_row(const struct memory_pane *pane, const struct table *table, 
 static int wanted_height(struct pane *pane)
 {
     enum { MOST_WANTED = 100 };
-    const struct table *table = pane->slots[0] ? pane->slots[0]->table : NULL;
+    const struct table *table = pane->slots[SLOT_SHOWN] ? pane->slots[SLOT_SHOWN]->table : NULL;
     int count = 1;
     while (table && (size_t)count < MIN(table->row_count, MOST_WANTED) &&
            TABLE_ROW(table, struct memory_row, count)->max.integer)
@@ -158,10 +178,10 @@ static void draw(struct pane *base, struct canvas canvas, int x)
     struct memory_pane *pane = (struct memory_pane *)base;
     const struct memory_row *row = selected_row(pane);
     if (!row) {
-        draw_caption(canvas, x, base->slots[0] ? "no series in scope" : NULL, STYLE_DIM);
+        draw_caption(canvas, x, base->slots[SLOT_SHOWN] ? "no series in scope" : NULL, STYLE_DIM);
         return;
     }
-    const struct table *table = base->slots[0]->table;
+    const struct table *table = base->slots[SLOT_SHOWN]->table;
     pane->label_width = base->is_alone ? own_label_width(table, canvas.width) : timeline_label_width(canvas.width);
     pane->list_y = 1;
     if (base->is_alone) {
@@ -197,7 +217,8 @@ static bool act(struct pane *base, enum action action)
                              ? op_running_at_sample(profile, sample.series, sample.index, &(size_t){ 0 })
                              : NO_SPAN;
     if (action == ACT_FIT ||
-        (move_cursor(&pane->cursor, base->slots[0]->table->row_count, base->height / 3, action) && was_at_peak))
+        (move_cursor(&pane->cursor, base->slots[SLOT_SHOWN]->table->row_count, base->height / 3, action) &&
+         was_at_peak))
         axis_move_cursor(explorer, selected_row(pane)->peak_at_ns);
     else if ((action == ACT_NEXT || action == ACT_PREVIOUS) && sample.series)
         axis_move_cursor(explorer, series_time(&profile->series, sample.series, sample.index));
@@ -225,7 +246,7 @@ static const char *selected_text(struct pane *pane)
 
 static bool table(struct pane *pane, struct table_view *view)
 {
-    const struct table *series = pane->slots[0] ? pane->slots[0]->table : NULL;
+    const struct table *series = pane->slots[SLOT_SHOWN] ? pane->slots[SLOT_SHOWN]->table : NULL;
     if (series)
         *view = (struct table_view){ .table = series, .count = series->row_count, .sort = SIZE_MAX };
     return series != NULL;
