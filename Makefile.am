@@ -93,7 +93,8 @@ libproftop_a_SOURCES = \
 	src/analysis/activity.c src/analysis/activity.h \
 	src/analysis/allocations.c src/analysis/allocations.h \
 	src/analysis/call_lists.c src/analysis/call_lists.h \
-	src/analysis/call_paths.c src/analysis/call_paths.h src/analysis/calls.c src/analysis/calls.h \
+	src/analysis/call_paths.c src/analysis/call_paths.h \
+	src/analysis/calls.c src/analysis/calls.h \
 	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/columns.c src/analysis/columns.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -252,6 +253,8 @@ libproftop_a_SOURCES = \
 	src/output/export/profile.h \
 	src/output/export/spark.c src/output/export/spark.h \
 	src/output/export/trace.c \
+	src/output/export/trace_event.c src/output/export/trace_event.h \
+	src/output/export/trace_spans.c src/output/export/trace_spans.h \
 	src/output/file.c src/output/file.h \
 	src/output/rows.c src/output/rows.h \
 	src/output/text.c src/output/text.h \
@@ -270,7 +273,8 @@ libproftop_a_SOURCES = \
 	src/store/profile.c src/store/profile.h \
 	src/store/series.c src/store/series.h \
 	src/store/strings.c src/store/strings.h \
-	src/store/trie.c src/store/trie.h src/store/tuple_index.c src/store/tuple_index.h \
+	src/store/trie.c src/store/trie.h \
+	src/store/tuple_index.c src/store/tuple_index.h \
 	src/tui/actions.c \
 	src/tui/axis.c src/tui/axis.h \
 	src/tui/explorer.c src/tui/explorer.h \

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include "base/digits.h"
 #include "base/vector.h"
 
 #include <stdarg.h>
@@ -13,22 +14,8 @@ void buffer_grow(struct buffer *buffer, size_t extra)
 /* Exports write tens of millions of these, and printf would be most of their time. */
 void buffer_add_integer(struct buffer *buffer, int64_t value)
 {
-    enum { LONGEST = 24 };
-    char *out = buffer_reserve(buffer, LONGEST);
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    size_t length = 1 + (value < 0);
-    for (uint64_t bound = 10; rest >= bound; bound *= 10) /* it stops at 10^19, which fits */
-        length++;
-    *out = '-';
-    out += length;
-    for (; rest >= 100; rest /= 100) {
-        *--out = (char)('0' + (unsigned)(rest % 100) % 10);
-        *--out = (char)('0' + (unsigned)(rest % 100) / 10);
-    }
-    *--out = (char)('0' + rest % 10);
-    if (rest >= 10)
-        *--out = (char)('0' + rest / 10);
-    buffer->length += length;
+    char *end = write_integer(buffer_reserve(buffer, INTEGER_ROOM), value);
+    buffer->length = (size_t)(end - buffer->bytes);
 }
 
 void buffer_add_decimal(struct buffer *buffer, int64_t scaled, int64_t scale)

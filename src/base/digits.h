@@ -1,4 +1,4 @@
-/* Decimal digits to an integer, eight at a time: timestamps are long, and there are millions. */
+/* Decimal digits to an integer and back, eight at a time: timestamps are long, and there are millions. */
 #pragma once
 
 #include "base/slice.h"
@@ -27,4 +27,40 @@ static inline const char *read_digits(const char *at, const char *end, uint64_t 
     for (; at < end && is_digit(*at); at++)
         *value = *value * 10 + (uint64_t)(*at - '0');
     return at;
+}
+
+/* VALUE is below 10^8. Its first digit is in the lowest byte. Each step halves every field of the word at once. */
+static inline uint64_t eight_digits_of(uint64_t value)
+{
+    uint64_t word = value / 10000 | value % 10000 << 32, high = word * 10486 >> 20 & 0x0000007F0000007FU;
+    word = high | (word - high * 100) << 16;
+    high = word * 103 >> 10 & 0x000F000F000F000FU;
+    return high | (word - high * 10) << 8;
+}
+
+static inline char *write_digits(char *out, uint64_t digits, int skipped)
+{
+    uint64_t word = htole64(digits >> 8 * skipped | 0x3030303030303030U);
+    return (char *)mempcpy(out, &word, sizeof word) - skipped;
+}
+
+enum { INTEGER_ROOM = 28 }; /* it writes a little past the last digit */
+
+/* Returns where it ends. */
+static inline char *write_integer(char *out, int64_t value)
+{
+    if ((uint64_t)value < 10) {
+        *out = (char)('0' + value);
+        return out + 1;
+    }
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value, groups[2];
+    int count = 0;
+    *out = '-';
+    for (; rest >= 100000000; rest /= 100000000)
+        groups[count++] = rest % 100000000;
+    uint64_t leading = eight_digits_of(rest);
+    out = write_digits(out + (value < 0), leading, __builtin_ctzll(leading | 1ULL << 56) / 8);
+    while (count)
+        out = write_digits(out, eight_digits_of(groups[--count]), 0);
+    return out;
 }

@@ -44,8 +44,8 @@ void args_forget(const struct profile *profile)
             rest(recording->text);
 }
 
-/* Makes the window start at OFFSET, and adds to it. */
-static bool read_more(struct event_text *text, uint64_t offset, struct error *err)
+/* Makes the window start at OFFSET, and adds to it. It must then hold LEAST bytes. */
+static bool read_more(struct event_text *text, uint64_t offset, size_t least, struct error *err)
 {
     struct buffer *window = &text->window;
     bool overlaps = offset >= text->window_offset && offset < text->window_offset + window->length;
@@ -59,14 +59,19 @@ static bool read_more(struct event_text *text, uint64_t offset, struct error *er
     memset(window->bytes + window->length, 0, BLOCK_PADDING);
     text->reaches_end = count < (ssize_t)wanted;
     if (count >= 0)
-        return window->length || error_set(err, ERROR_IO, "the file is shorter than it was");
+        return window->length >= least || error_set(err, ERROR_IO, "the file is shorter than it was");
     rest(text);
     return false;
 }
 
+static bool window_holds(const struct event_text *text, uint64_t offset, size_t length)
+{
+    return offset >= text->window_offset && offset + length <= text->window_offset + text->window.length;
+}
+
 static bool scan_window(struct event_text *text, uint64_t offset, struct event *event)
 {
-    if (offset < text->window_offset || offset >= text->window_offset + text->window.length)
+    if (!window_holds(text, offset, 1))
         return false;
     if (!text->scanner)
         text->scanner = scanner_new();
@@ -86,13 +91,18 @@ bool args_fetch(const struct profile *profile, struct span_ref span, struct slic
     while (recording->shares_text)
         recording--;
     *args = slice_of("");
-    if (!recording->text || !lane->offset || lane->offset[span.index] == NO_OFFSET)
+    if (!recording->text || !lane->args || lane->args[span.index] == NO_ARGS)
         return true;
+    struct event_text *text = recording->text;
+    uint64_t offset = lane->args[span.index] >> ARGS_LENGTH_BITS;
+    size_t length = lane->args[span.index] & LONGEST_PLACED_ARGS;
     struct event event;
-    while (!scan_window(recording->text, lane->offset[span.index], &event))
-        if (!read_more(recording->text, lane->offset[span.index], err))
+    while (length ? !window_holds(text, offset, length) : !scan_window(text, offset, &event))
+        if (!read_more(text, offset, MAX(length, 1), err))
             return error_prefix(err, profile_text(profile, recording->path));
-    if (event_has(&event, FIELD_ARGS))
+    if (length)
+        *args = (struct slice){ text->window.bytes + (offset - text->window_offset), length };
+    else if (event_has(&event, FIELD_ARGS))
         *args = event.field[FIELD_ARGS];
     return true;
 }

@@ -49,7 +49,7 @@ static bool take_saved_rows(void *context, int64_t *const *columns, size_t row_c
                 rows[row][field] = cells[first + row];
         }
         for (size_t row = 0; row < count; row++)
-            if (!restorer_add(file->restorer, rows[row], 0, err))
+            if (!restorer_add(file->restorer, rows[row], NO_ARGS, err))
                 return false;
     }
     return true;

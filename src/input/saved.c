@@ -84,15 +84,15 @@ static inline bool span_is_valid(const struct restorer *restorer, const int64_t 
                                             profile->steps.items[cells[SAVED_STEP]].recording == lane->recording));
 }
 
-static inline void add_span(struct restorer *restorer, const int64_t *cells, uint64_t offset)
+static inline void add_span(struct restorer *restorer, const int64_t *cells, uint64_t args)
 {
     struct profile *profile = restorer->profile;
     struct lane *lane = &profile->lanes.items[cells[SAVED_LANE]];
     uint32_t i = lane_append(lane, cells[SAVED_START], cells[SAVED_DUR], (uint32_t)cells[SAVED_LABEL]);
     if (cells[SAVED_POSITION] != ABSENT)
         LANE_SET(lane, correlation, i, cells[SAVED_POSITION]);
-    if (offset)
-        LANE_SET(lane, offset, i, offset);
+    if (args != NO_ARGS)
+        LANE_SET(lane, args, i, args);
     if (lane->nests) {
         LANE_SET(lane, self, i, cells[SAVED_SELF]);
         LANE_SET(lane, parent, i, cells[SAVED_PARENT] == ABSENT ? NO_ID : (uint32_t)cells[SAVED_PARENT]);
@@ -116,14 +116,14 @@ static inline void add_span(struct restorer *restorer, const int64_t *cells, uin
     }
 }
 
-bool restorer_add(struct restorer *restorer, const int64_t cells[SAVED_FIELD_COUNT], uint64_t offset, struct error *err)
+bool restorer_add(struct restorer *restorer, const int64_t cells[SAVED_FIELD_COUNT], uint64_t args, struct error *err)
 {
     restorer->row_count++;
     if (cells[SAVED_SERIES] != ABSENT)
         return add_sample(restorer->profile, cells) || saved_is_inconsistent(err);
     if (!span_is_valid(restorer, cells))
         return saved_is_inconsistent(err);
-    add_span(restorer, cells, offset);
+    add_span(restorer, cells, args);
     return true;
 }
 

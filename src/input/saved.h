@@ -40,8 +40,7 @@ struct restorer;
 
 /* Fills PROFILE, which must be new. Everything that the file says is checked. */
 struct restorer *restorer_new(struct profile *profile, struct slice header, struct error *err);
-bool restorer_add(struct restorer *restorer, const int64_t cells[SAVED_FIELD_COUNT], uint64_t offset,
-                  struct error *err);
+bool restorer_add(struct restorer *restorer, const int64_t cells[SAVED_FIELD_COUNT], uint64_t args, struct error *err);
 bool restorer_finish(struct restorer *restorer, struct error *err);
 void restorer_free(struct restorer *restorer);
 /* Fails, saying what to do, for a version from the future. */

@@ -10,7 +10,11 @@ struct span_ref {
 };
 
 #define NO_SPAN ((struct span_ref){ NO_ID, NO_ID })
-#define NO_OFFSET UINT64_MAX
+
+/* A place in a file's text: the offset of a span's args, with their length in the bits below it. For args that are
+ * longer or damaged, it is the offset of their event, with a length of 0. */
+enum { ARGS_LENGTH_BITS = 12, LONGEST_PLACED_ARGS = (1 << ARGS_LENGTH_BITS) - 1 };
+#define NO_ARGS UINT64_MAX
 
 enum span_flag {
     SPAN_FOLDED = 1,     /* belongs to the call of the span before it, its parent */
@@ -19,20 +23,20 @@ enum span_flag {
 
 /* Each column, once: its type, its name, and its value where a reader gave none. The first three always exist; any
  * other is NULL on a lane that has no use for it. */
-#define LANE_COLUMNS(X)                                                                            \
-    X(int64_t, start, 0)                /* ns from the start of the profile */                     \
-    X(int64_t, dur, 0)                  /* ns */                                                   \
-    X(uint32_t, label, 0)               /* index into the profile's labels */                      \
-    X(uint8_t, flags, 0)                /* enum span_flag */                                       \
-    X(uint32_t, shape, 0)               /* a string id */                                          \
-    X(int64_t, value, INT64_MIN)        /* Spark's example or partition count */                   \
-    X(uint64_t, offset, NO_OFFSET)      /* where the event is in its file's text, to fetch args */ \
-    X(int64_t, correlation, INT64_MIN)  /* only while loading */                                   \
-    X(uint32_t, step, NO_ID)            /* index into the profile's steps */                       \
-    X(uint32_t, parent, NO_ID)          /* on lanes that nest */                                   \
-    X(int64_t, self, 0)                 /* ns; on lanes that nest */                               \
-    X(int64_t, device_ns, 0)            /* host: device work launched from inside the span */      \
-    X(struct span_ref, launch, NO_SPAN) /* device: the host span that launched it */               \
+#define LANE_COLUMNS(X)                                                                       \
+    X(int64_t, start, 0)                /* ns from the start of the profile */                \
+    X(int64_t, dur, 0)                  /* ns */                                              \
+    X(uint32_t, label, 0)               /* index into the profile's labels */                 \
+    X(uint8_t, flags, 0)                /* enum span_flag */                                  \
+    X(uint32_t, shape, 0)               /* a string id */                                     \
+    X(int64_t, value, INT64_MIN)        /* Spark's example or partition count */              \
+    X(uint64_t, args, NO_ARGS)          /* where to fetch them from */                        \
+    X(int64_t, correlation, INT64_MIN)  /* only while loading */                              \
+    X(uint32_t, step, NO_ID)            /* index into the profile's steps */                  \
+    X(uint32_t, parent, NO_ID)          /* on lanes that nest */                              \
+    X(int64_t, self, 0)                 /* ns; on lanes that nest */                          \
+    X(int64_t, device_ns, 0)            /* host: device work launched from inside the span */ \
+    X(struct span_ref, launch, NO_SPAN) /* device: the host span that launched it */          \
     X(uint32_t, call, NO_ID)            /* device: numbers the host call around that launch */
 
 enum lane_column {
@@ -90,7 +94,7 @@ static inline uint32_t lane_append(struct lane *lane, int64_t start, int64_t dur
 static inline __attribute__((always_inline)) void lane_prefetch(const struct lane *lane)
 {
     __builtin_prefetch(&lane->count, 1);
-    __builtin_prefetch(&lane->offset);
+    __builtin_prefetch(&lane->args);
     __builtin_prefetch(&lane->call);
 }
 

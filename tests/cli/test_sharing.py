@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import gzip
 import json
 import os
 import resource
@@ -115,6 +116,19 @@ class Exports(Case):
             [event["args"] for event in saved["traceEvents"] if event["ph"] == "X"],
             [json.loads(args) for args in sound] + [{"as written": args} for args in unsound],
         )
+
+    def test_args_of_any_length_and_place_stay_with_their_spans(self):
+        events = []
+        for length in range(4000, 4150):
+            events.append(span("long args", 9000 - len(events), 1, args={"a": "x" * length}))
+            events.append(span("n" * length, 9000 - len(events), 1, args={"a": length}))
+            events.append(span("no args", 9000 - len(events), 1, tid=length % 2))
+        lines = "\n".join(map(json.dumps, events)).encode()
+        for data in (lines, gzip.compress(lines)):
+            self.proftop("convert", self.write("in.json", data), "-o", "once.json")
+            self.proftop("convert", "once.json", "-o", "twice.json")
+            saved = sorted((e for e in events_of(self.folder / "twice.json") if e["ph"] == "X"), key=lambda e: -e["ts"])
+            self.assertEqual([e.get("args") for e in saved], [e.get("args") for e in events])
 
     def test_a_slice_is_a_trace_with_args(self):
         self.proftop("convert", TRANSFORMER, "-e", "^aten::mm$", "-o", "slice.json")

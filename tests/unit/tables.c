@@ -230,7 +230,7 @@ static void writes_numbers_as_printf_does(void **state)
     random_seed(3);
     for (int round = 0; round < 20000; round++) {
         int64_t integer = (int64_t)((uint64_t)random_below(UINT32_MAX) << 32 | random_below(UINT32_MAX)) >> round % 64;
-        integer = round ? integer : INT64_MIN;
+        integer = !round ? INT64_MIN : round < 38 ? llroundl(powl(10, round >> 1)) - round % 2 : integer;
         text.length = 0;
         buffer_add_integer(&text, integer);
         snprintf(expected, sizeof expected, "%" PRId64, integer);

@@ -47,6 +47,7 @@ enum nesting_level { IN_EVENT, IN_ARGS };
 struct event {
     uint32_t present; /* a bit per field; the text of any other is stale */
     struct slice field[FIELD_COUNT];
+    const char *start; /* its opening brace, for a reader to set; NULL if it was repaired */
 };
 
 /* Loops over the fields whose bits are set. */

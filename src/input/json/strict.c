@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 /* Each of these returns where its token ends, or NULL. */
-static inline const char *pass_string(const char *at)
+static inline __attribute__((always_inline)) const char *pass_string(const char *at)
 {
     for (at++;;) {
         uint32_t special = BYTE_MASK(at, (c == '"') | (c == '\\') | (WRAPPED(c - ' ') > 0x7F - ' '));
@@ -37,7 +37,7 @@ static const char *pass_digits(const char *at)
     return at;
 }
 
-static inline const char *pass_scalar(const char *at)
+static inline __attribute__((always_inline)) const char *pass_scalar(const char *at)
 {
     if (*at == '"')
         return pass_string(at);
@@ -53,7 +53,7 @@ static inline const char *pass_scalar(const char *at)
 }
 
 /* The output is never longer than the text, and both are padded, so a short token is copied at a fixed size. */
-static inline const char *copy_scalar(const char *at, const char *limit, char **out)
+static inline __attribute__((always_inline)) const char *copy_scalar(const char *at, const char *limit, char **out)
 {
     const char *end = pass_scalar(at);
     if (!end || end > limit)

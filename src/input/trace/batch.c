@@ -68,9 +68,20 @@ static inline struct record *new_record(struct batch *batch, struct event *event
 {
     VEC_RESERVE(batch->records, batch->records.count + 1);
     struct record *record = &batch->records.items[batch->records.count++];
-    *record =
-        (struct record){ .ts = ts, .dur = ABSENT, .link = ABSENT, .value = ABSENT, .offset = offset, .type = type };
-    record->has_args = event_has(event, FIELD_ARGS);
+    bool has_args = event_has(event, FIELD_ARGS);
+    size_t distance = has_args && event->start ? (size_t)(event->field[FIELD_ARGS].bytes - event->start) : SIZE_MAX;
+    size_t length = distance <= LONGEST_PLACED_ARGS ? event->field[FIELD_ARGS].length : SIZE_MAX;
+    if (length > LONGEST_PLACED_ARGS)
+        distance = length = 0;
+    *record = (struct record){ .ts = ts,
+                               .dur = ABSENT,
+                               .link = ABSENT,
+                               .value = ABSENT,
+                               .offset = offset,
+                               .type = type,
+                               .has_args = has_args,
+                               .args_distance = distance & LONGEST_PLACED_ARGS,
+                               .args_length = length & LONGEST_PLACED_ARGS };
     record->lane = spellings_find(&batch->lanes, event, event->present & (1U << FIELD_PID | 1U << FIELD_TID));
     if (type != RECORD_MEMORY && type != RECORD_SAVED)
         record->signature = signature_of(batch, event, offset);

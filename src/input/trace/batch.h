@@ -4,6 +4,7 @@
 #include "input/json/scanner.h"
 #include "input/trace/spellings.h"
 #include "input/trace/trouble.h"
+#include "store/lane.h"
 
 enum record_type {
     RECORD_SPAN,
@@ -35,9 +36,16 @@ struct record {
     struct spelling *lane, *signature; /* the signature is NULL on memory and saved records */
     struct spelling *shape;            /* or NULL */
     uint32_t device;                   /* of a memory record: type << 16 | (id + 1) */
-    enum record_type type : 8;
-    bool has_args;
+    enum record_type type : 7;
+    bool has_args : 1;
+    unsigned args_distance : ARGS_LENGTH_BITS, args_length : ARGS_LENGTH_BITS; /* both 0 unless both fit */
 };
+
+static inline uint64_t record_args_place(const struct record *record)
+{
+    return record->has_args ? (record->offset + record->args_distance) << ARGS_LENGTH_BITS | record->args_length
+                            : NO_ARGS;
+}
 
 /* In the spelling of a signature, this field has no text and says that the event has a step number. */
 #define FIELD_HAS_STEP_NUM FIELD_UNREAD

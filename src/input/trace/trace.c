@@ -146,8 +146,8 @@ static inline struct span_ref add_span(struct trace *trace, const struct record 
     if (record->dur < 0 || !record->ts)
         trace->lanes.items[lane_index].may_lack_times = true;
     uint32_t index = lane_append(lane, record->ts, MAX(record->dur, -1), record->signature->id);
-    if (lane->offset || (record->has_args && trace->options->keep_text))
-        LANE_SET(lane, offset, index, record->offset);
+    if (trace->options->keep_text && record->has_args)
+        LANE_SET(lane, args, index, record_args_place(record));
     if (record->shape && record->shape->id)
         LANE_SET(lane, shape, index, record->shape->id);
     if (record->value != ABSENT)
@@ -237,7 +237,7 @@ static bool add_saved(struct trace *trace, const struct record *record, struct e
         cells[i] = json_scaled(slice_between(first, at), 0);
         at = json_skip_space(at);
     }
-    return restorer_add(trace->restorer, cells, trace->options->keep_text ? record->offset : 0, err);
+    return restorer_add(trace->restorer, cells, trace->options->keep_text ? record_args_place(record) : NO_ARGS, err);
 }
 
 bool trace_commit(struct trace *trace, struct batch *batch, struct error *err)

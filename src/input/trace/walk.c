@@ -83,6 +83,7 @@ static const char *read_event(struct batch *batch, const struct stretch *text, c
         troubles_note(&batch->troubles, TROUBLE_SYNTAX, offset);
     if (repair.bad_string)
         troubles_note(&batch->troubles, TROUBLE_STRING, offset);
+    event.start = stop.fault == JSON_BROKEN ? NULL : at;
     batch_add(batch, &event, offset);
     return repair.end;
 }

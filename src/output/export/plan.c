@@ -74,6 +74,17 @@ static void plan_lane(struct export_plan *plan, uint32_t l)
     plan->lane_plans[l] = (struct lane_plan){ kept, positions };
 }
 
+static int64_t count_present(const struct packed *packed, size_t first, size_t end)
+{
+    int64_t count = 0, values[PACKED_BLOCK];
+    for (; first < end; first += PACKED_BLOCK) {
+        packed_read(packed, first, MIN(end - first, PACKED_BLOCK), values);
+        for (size_t i = 0; i < MIN(end - first, PACKED_BLOCK); i++)
+            count += values[i] != ABSENT;
+    }
+    return count;
+}
+
 static bool plan_series(struct export_plan *plan, const struct query *query, struct error *err)
 {
     const struct series_set *set = &plan->profile->series;
@@ -86,12 +97,9 @@ static bool plan_series(struct export_plan *plan, const struct query *query, str
         VEC_EACH(window, windows) {
             struct sample_run run = { s, series_find(set, series, window->from_ns),
                                       series_find(set, series, window->to_ns) };
-            for (size_t i = run.first; i < run.end; i++) {
-                if (packed_get(&series->values, i) == ABSENT)
-                    continue;
-                plan->row_count++;
-                mark(&plan->series, s);
-            }
+            int64_t present = count_present(&series->values, run.first, run.end);
+            plan->row_count += present;
+            mark(&plan->series, present ? s : NO_ID);
             if (run.first == run.end)
                 continue;
             VEC_PUSH(plan->samples, run);
