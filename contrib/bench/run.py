@@ -3,53 +3,29 @@
 
 import argparse
 import json
-import math
 import shlex
 import subprocess
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from inputs import DATA, ROOT, SEEDS, SHAPES, Inputs, read
-from terminal import Answer, Explorer
+import actions
+from figures import MB, Cost, best_of, run_once, show
+from inputs import CPU, DATA, ROOT, SEEDS, SHAPES, Inputs, read
+from terminal import Explorer
 
 HERE = Path(__file__).resolve().parent
-MB = 1_000_000
-
-
-@dataclass
-class Cost:
-    seconds: float
-    peak: int
-
-    def __str__(self) -> str:
-        return f"{self.seconds * 1000:8.1f} ms {self.peak / MB:6.0f} MB"
-
-
-def run_once(command: str) -> Cost:
-    started = time.perf_counter()
-    done = subprocess.run(
-        f"exec env time -f %M {command}", shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
-    )
-    return Cost(time.perf_counter() - started, int(done.stderr.split()[-1]) * 1024)
-
-
-def show(what: str, figures: object, verdict: str = "", holds: bool = True) -> None:
-    print(f"  {what:32} {figures}  {verdict}{'' if holds else '  MISSED'}", flush=True)
-
-
-def show_times(what: str, seconds: list[float], limit_ms: int) -> None:
-    ms = sorted(value * 1000 for value in seconds)
-    slow = ms[math.ceil(len(ms) * 0.99) - 1]
-    show(what, f"median {ms[len(ms) // 2]:6.1f} ms, p99 {slow:6.1f} ms", f"target {limit_ms}", slow <= limit_ms)
+VIEWS = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "memory", "memory --by op", "info"]
+VIEWS += ["ops --by shape", "ops --format csv", "report"]
+GPU_VIEWS = [*VIEWS, "devices", "ranks"]
+LONG_OUTPUTS = [("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")]
 
 
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.proftop = str(options.proftop.resolve())
-        self.inputs, self.runs, self.size = Inputs(options.folder), options.runs, options.megabytes
+        self.inputs, self.best, self.size = Inputs(options.folder), partial(best_of, options.runs), options.megabytes
         build = self.inputs.kept
         self.peer = build(
             "peer-simdjson",
@@ -67,15 +43,6 @@ class Bench:
     def peer_on(self, path: Path) -> str:
         return shlex.join([str(self.peer), str(path)])
 
-    def best(self, *commands: str, fresh: Path | None = None) -> list[Cost]:
-        """The commands take turns, so that each sees the same machine. FRESH is removed before each round."""
-        rounds = []
-        for _ in range(self.runs):
-            if fresh:
-                fresh.unlink(missing_ok=True)
-            rounds.append([run_once(command) for command in commands])
-        return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
-
     def bytes_each(self, cost: Cost, path: Path, allowance: int = 48 * MB) -> float:
         facts = json.loads(
             subprocess.check_output([self.proftop, "info", "--format", "json", path], stderr=subprocess.DEVNULL)
@@ -91,50 +58,49 @@ class Bench:
         for seed in SEEDS:
             path = self.inputs.trace(seed, self.size)
             healthy = self.inputs.trace("cpu", self.size) if seed == "damaged" else path
-            commands = [self.command("ops", path), self.peer_on(healthy)]
-            commands.append(self.command("ops", self.inputs.gzipped(path)))
-            ours, peer, *packed = self.best(*commands)
+            ours, peer, packed = self.best(
+                self.command("ops", path), self.peer_on(healthy), self.command("ops", self.inputs.gzipped(path))
+            )
             self.show_load(seed, path, ours, peer)
-            for cost in packed:
-                show(
-                    f"{seed}, gzipped",
-                    cost,
-                    f"{cost.seconds / ours.seconds:.2f}x the time",
-                    cost.seconds <= 1.6 * ours.seconds,
-                )
+            share = packed.seconds / ours.seconds
+            show(f"{seed}, gzipped", packed, f"{share:.2f}x the time", share <= 1.6)
 
     def commands(self) -> None:
-        """Each command against ops: at most 2x the time, plus writing its output."""
-        views = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "memory", "memory --by op"]
-        views += ["info", "ops --by shape", "ops --format csv", "report"]
+        """Each command against ops: at most 2x the time, plus writing its output. ops on Arrow: no slower."""
         for seed in ("cpu", "gpu"):
             path = self.inputs.trace(seed, self.size)
-            commands = {view: self.command(view, path) for view in views + ["devices", "ranks"] * (seed == "gpu")}
+            commands = {view: self.command(view, path) for view in (GPU_VIEWS if seed == "gpu" else VIEWS)}
             commands["compare, for each file"] = self.command("compare", path, path)
             ops, *costs = self.best(self.command("ops", path), *commands.values())
             for name, cost in zip(commands, costs, strict=True):
                 share = cost.seconds / ops.seconds / (2 if name.startswith("compare") else 1)
                 show(f"{seed}: {name}", cost, f"{share:.2f}x ops", share <= 2)
-            for view, ending in (("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")):
+            for view, ending in LONG_OUTPUTS:
                 self.show_long_output(
                     f"{seed}: {view} to .{ending}", view, path, self.inputs.folder / f"saved.{ending}"
                 )
-            (cost,) = self.best(self.command("ops", self.inputs.folder / "saved.arrow"))
-            show(f"{seed}: ops on that Arrow", cost, f"{cost.seconds / ops.seconds:.2f}x ops")
+            ops, saved = self.best(self.command("ops", path), self.command("ops", self.inputs.folder / "saved.arrow"))
+            show(
+                f"{seed}: ops on that Arrow",
+                saved,
+                f"{saved.seconds / ops.seconds:.2f}x ops",
+                saved.seconds <= ops.seconds,
+            )
 
     def show_long_output(self, what: str, view: str, path: Path, output: Path) -> None:
-        """The target is for the time until rows flow, which is that of a run cut off after its first megabyte."""
-        cut_off = self.command(f"{view} --format {output.suffix[1:]}", path) + " | head -c 1000000"
-        commands = (
+        """Writing is taken to cost what dd needs to copy the output."""
+        copy = output.with_suffix(".copy")
+        ops, whole, writing = self.best(
             self.command("ops", path),
-            shlex.join(["sh", "-c", cut_off]),
             self.command(f"{view} -o", output, path),
+            shlex.join(["dd", "bs=256k", "status=none", f"if={output}", f"of={copy}"]),
+            fresh=(output, copy),
         )
-        ops, first, whole = self.best(*commands, fresh=output)
-        share, size = first.seconds / ops.seconds, output.stat().st_size // MB
-        show(
-            what, whole, f"{share:.2f}x ops, and {whole.seconds / ops.seconds:.2f}x with writing {size} MB", share <= 2
-        )
+        copy.unlink()
+        share = (whole.seconds - writing.seconds) / ops.seconds
+        size = output.stat().st_size // MB
+        verdict = f"{whole.seconds / ops.seconds:.2f}x ops, or {share:.2f}x without writing {size} MB"
+        show(what, whole, verdict, share <= 2)
 
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""
@@ -153,14 +119,25 @@ class Bench:
 
     def small(self) -> None:
         """A file under 1 MB, whole process and the shell that starts it: 15 ms."""
-        for path in (
-            DATA / "dl4j/samediff/baseline.json",
-            DATA / "tensorflow/cnn-timeline",
-            ROOT / "contrib/samples/cnn-before.pt.trace.json.gz",
+        cnn = ROOT / "contrib/samples/cnn-before.pt.trace.json.gz"
+        views = [
+            "ops",
+            "calls",
+            "hist",
+            "timeline",
+            "info",
+            "report",
+            "convert --format json",
+            "convert --format arrow",
+        ]
+        for path, more_views in (
+            (DATA / "dl4j/samediff/baseline.json", []),
+            (DATA / "tensorflow/cnn-timeline", ["steps", "memory"]),
+            (cnn, ["tree", "steps"]),
         ):
-            for view in ("ops", "timeline", "report"):
+            for view in views + more_views:
                 (cost,) = self.best(self.command(view, path))
-                show(f"{view} {path.name[:20]}", cost, holds=cost.seconds <= 0.015)
+                show(f"{path.name[:12]}: {view}", cost, holds=cost.seconds <= 0.015)
 
     def shapes(self) -> None:
         """Odd shapes, by the same targets. Like the baseline, they print only their first rows."""
@@ -182,62 +159,46 @@ class Bench:
         ours, bare = self.best(*(shlex.join(["sh", "-c", piped + reader]) for reader in (self.command("ops -"), "cat")))
         show("a pipe, 4 KB at a time", ours, f"baseline (cat) {bare}")
 
-    def keys(
-        self, explorer: Explorer, what: str, keys: str, limit_ms: int, before: str = "", after: str = ""
-    ) -> list[Answer]:
-        answers = [explorer.press(key) for key in before + keys + after][len(before) :][: len(keys)]
-        show_times(what, [answer.seconds for answer in answers], limit_ms)
-        return answers
+    @contextmanager
+    def exploring(self, what: str, path: Path) -> Iterator[Explorer]:
+        with closing(Explorer([self.proftop, str(path)])) as explorer:
+            print(f" {what}: the first full screen takes {explorer.opened_in * 1000:.0f} ms")
+            yield explorer
+            peak = Cost(0, explorer.peak_bytes())
+            each = self.bytes_each(peak, path, 64 * MB)
+            show("peak memory", f"{peak.peak / MB:.0f} MB, {each:.0f} B for each event", "target 64", each <= 64)
 
     def explorer(self) -> None:
-        """From a key to its finished frame, at 160x45 and 10 million spans."""
-        path = self.inputs.ten_million_spans()
-        (peer,) = self.best(self.peer_on(path))
-        explorer = Explorer([self.proftop, str(path)])
-        show("first full screen", Cost(explorer.opened_in, explorer.peak_bytes()), f"baseline {peer}")
-        keys = partial(self.keys, explorer)
-        keys("move, and light up the row", "j" * 20 + "k" * 20, 100)
-        sent = max(answer.size for answer in keys("move", "j" * 60 + "k" * 60, 16, before="z"))
-        show("most bytes for one move", sent, "target 1024", sent <= 1024)
-        keys("sort", "NCTMXS" * 17, 16)
-        keys("sort by a percentile", "<", 250, before="X", after="S")
-        keys("filter", ("op12" + "\x7f" * 4) * 13, 16, before="/", after="\r")
-        answers = keys("regroup, with percentiles", "b" * 16, 350)
-        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
-        show_times("  the percentiles alone", [answer.seconds - answer.table_seconds for answer in answers], 250)
-        keys("open details", "\rq" * 5, 100)
-        answers = keys("change rules, with percentiles", "abcdefgh", 350, before="r^=>", after="\x15\rz")
-        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
-        keys("zoom and pan", ("w" * 20 + "adad" + "s" * 20) * 3, 16, before="2")
-        keys("next span and match", "..,npn" * 17, 16)
-        keys("next idle gap", "iii", 100, after="0")
-        answers = keys("mark a range, with percentiles", "m", 350, before="1\tm" + "l" * 30)
-        show_times("  the table alone", [answer.table_seconds for answer in answers], 100)
-        ticks, idle = explorer.cpu_ticks(), explorer.settle(time.perf_counter(), quiet=1).size
-        show("idle: bytes, CPU ticks", (idle, explorer.cpu_ticks() - ticks), "target 0", idle == 0)
-        each = self.bytes_each(Cost(0, explorer.peak_bytes()), path, 64 * MB)
-        show("peak memory, for each event", f"{each:.0f} B", "target 64", each <= 64)
-        explorer.close()
-        for path, what, before, pressed, limit in (
-            (self.inputs.unique_names(), "filter a million names", "z/", "block_12" + "\x7f" * 8, 100),
-            (self.inputs.log(self.size), "zoom and pan a log's charts", "", ("w" * 20 + "adad" + "s" * 20) * 3, 16),
-            (self.inputs.shape("many-lanes", self.size), "scroll 10,000 lanes", "2", "jjjGwwssg" * 12, 16),
+        """From a key to its finished frame, at 160x45."""
+        for what, path, views, word in (
+            ("a sample", CPU, "3459L", "addm"),
+            ("the usual size", self.inputs.trace("gpu", self.size), "3459DL", "addm"),
+            ("ten times that", self.inputs.trace("gpu", self.size * 10), "3459DL", "addm"),
+            ("10 million spans", self.inputs.ten_million_spans(), "4L", "op12"),
         ):
-            explorer = Explorer([self.proftop, str(path)])
-            self.keys(explorer, what, pressed, limit, before)
-            explorer.close()
-        explorer = Explorer([self.proftop, str(self.inputs.unique_names())])
-        show("a million rows: first screen", Cost(explorer.opened_in, explorer.peak_bytes()))
-        for what, pressed in (("sort by a figure", "CSXS"), ("sort by name", "NN"), ("regroup", "b")):
-            seconds = max(explorer.press(key).seconds for key in pressed)
-            show(f"  {what}", Cost(seconds, explorer.peak_bytes()))
-        explorer.close()
+            with self.exploring(what, path) as explorer:
+                actions.time_overview_and_timeline(explorer, word)
+            with self.exploring(f"{what}, other views", path) as explorer:
+                actions.time_other_views(explorer, views, word)
+        with self.exploring("a million names", self.inputs.unique_names()) as explorer:
+            actions.time_long_table(explorer, "block_12")
+        with self.exploring("the same, six calls each", self.inputs.shape("million-names", self.size)) as explorer:
+            actions.time_long_table(explorer, "block_12")
+        with self.exploring("a log", self.inputs.log(self.size)) as explorer:
+            actions.time_keys(explorer, "zoom and pan", actions.ZOOM_AND_PAN, actions.AT_ONCE)
+        with self.exploring("only counters", self.inputs.shape("counters", self.size)) as explorer:
+            actions.time_other_views(explorer, "3", "heap")
+        for shape in ("many-lanes", "deep", "reversed", "begin-end"):
+            with self.exploring(shape, self.inputs.shape(shape, self.size)) as explorer:
+                actions.time_overview_and_timeline(explorer, "op12")
+                actions.time_keys(explorer, "scroll lanes, and zoom", "jjjGwwssg" * 12, actions.AT_ONCE, before="2")
 
     def tenfold(self) -> None:
         """Ten times the input: at most 11x the time and memory."""
         usual, large = (self.inputs.trace("gpu", size) for size in (self.size, self.size * 10))
-        for view in ("ops", "steps", "report"):
-            one, ten = self.best(self.command(view, usual), self.command(view, large))
+        for view in ["ops", *GPU_VIEWS, *(f"{view} --format {ending}" for view, ending in LONG_OUTPUTS), "compare"]:
+            copies = 2 if view == "compare" else 1
+            one, ten = self.best(self.command(view, *[usual] * copies), self.command(view, *[large] * copies))
             times = ten.seconds / one.seconds, ten.peak / one.peak
             show(view, ten, f"{times[0]:.1f}x the time, {times[1]:.1f}x the memory", max(times) <= 11)
 
