@@ -45,6 +45,19 @@ struct op_row ops_row(const struct table *table, size_t row)
     return make_row(table->context, row);
 }
 
+struct span_ref ops_slowest_span(const struct table *table, size_t row)
+{
+    const struct selection *selection = ((const struct ops *)table->context)->selection;
+    struct span_ref head = ops_row(table, row).slowest, longest = head;
+    const struct lane *lane = head.lane == NO_ID || !selection->call_ns ? NULL : profile_lane(selection->profile, head);
+    if (!lane || !lane->call || lane->call[head.index] == NO_ID)
+        return head;
+    for (uint32_t i = head.index; i < lane->count && lane->call[i] == lane->call[head.index]; i++)
+        if (lane->dur[i] > lane->dur[longest.index] && selection->label_rows[lane->label[i]] != NO_ID)
+            longest.index = i;
+    return longest;
+}
+
 #define GETTER(key, expression)                                            \
     static struct value get_##key(const struct table *table, size_t index) \
     {                                                                      \

@@ -34,6 +34,8 @@ extern const struct columns op_columns;
 /* Percentiles are absent until ops_add_percentiles. NULL on error. */
 struct table *ops_table(const struct query *query, struct error *err);
 struct op_row ops_row(const struct table *table, size_t row);
+/* The span to show for a row's slowest call: of the kernels that make one call, the longest. */
+struct span_ref ops_slowest_span(const struct table *table, size_t row);
 void ops_add_percentiles(struct table *table);
 /* The same in two steps: the first leaves the table as it is, and the second takes over the first's result. */
 struct percentiles *ops_find_percentiles(const struct table *table);

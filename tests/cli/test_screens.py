@@ -56,6 +56,17 @@ class Screens(Case):
         self.assertIn("by op", self.screen("80x24", "r Tab Tab Tab Esc", path))
         self.assertRegex(self.screen("80x24", "", path, "--rules", "families"), "(?s)by name.*comm.*gemm")
 
+    def test_the_slowest_call_opens_on_its_longest_kernel(self):
+        trace = gpu_job(steps=1)
+        link = {"correlation": 9}
+        trace["traceEvents"] += [
+            span("cudaMemsetAsync", 1_000_012, 5, cat="cuda_runtime", args=link),
+            span(
+                "Memset (Device)", 1_000_090, 1, cat="gpu_memset", pid=0, tid=7, args=link | {"device": 0, "stream": 7}
+            ),
+        ]
+        self.assertRegex(self.screen("80x24", "j Enter Enter", self.write("gpu.json", trace)), "Details.*\n gemm")
+
     def test_args_come_from_gzip(self):
         self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
 

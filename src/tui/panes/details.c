@@ -107,7 +107,7 @@ static void draw(struct pane *pane, struct canvas canvas, int x)
 static struct span_ref span_of(const struct subject *subject)
 {
     if (subject->kind == SUBJECT_OP_ROW)
-        return ops_row(subject->table->table, subject->row).slowest;
+        return ops_slowest_span(subject->table->table, subject->row);
     return subject->kind == SUBJECT_SPAN ? subject->span : NO_SPAN;
 }
 

@@ -178,7 +178,9 @@ static void draw(struct pane *base, struct canvas canvas, int x)
     struct memory_pane *pane = (struct memory_pane *)base;
     const struct memory_row *row = selected_row(pane);
     if (!row) {
-        draw_caption(canvas, x, base->slots[SLOT_SHOWN] ? "no series in scope" : NULL, STYLE_DIM);
+        const char *why =
+            base->is_alone && base->explorer->filter ? "no series matches the filter" : "no series in scope";
+        draw_caption(canvas, x, base->slots[SLOT_SHOWN] ? why : NULL, STYLE_DIM);
         return;
     }
     const struct table *table = base->slots[SLOT_SHOWN]->table;

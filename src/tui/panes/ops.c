@@ -101,7 +101,7 @@ static bool act(struct pane *pane, enum action action)
     if (action == ACT_ENTER)
         listing_open_row(listing, SUBJECT_OP_ROW);
     else if (action == ACT_SHOW && row != SIZE_MAX)
-        explorer_show_span(pane->explorer, ops_row(listing_shown(listing)->table, row).slowest);
+        explorer_show_span(pane->explorer, ops_slowest_span(listing_shown(listing)->table, row));
     else if (action == ACT_GROUP)
         explorer_next_group_key(pane->explorer, pane->explorer->scope.by);
     else
