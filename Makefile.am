@@ -111,6 +111,7 @@ libproftop_a_SOURCES = \
 	src/analysis/memory.c src/analysis/memory.h \
 	src/analysis/ops.c src/analysis/ops.h \
 	src/analysis/page.c src/analysis/page.h \
+	src/analysis/path_sums.c src/analysis/path_sums.h \
 	src/analysis/percentiles.c src/analysis/percentiles.h \
 	src/analysis/ranks.c src/analysis/ranks.h \
 	src/analysis/report.c src/analysis/report.h \

@@ -51,10 +51,10 @@ def time_overview_and_timeline(explorer: Explorer, word: str) -> None:
 
 
 def time_other_views(explorer: Explorer, keys: str, word: str) -> None:
-    """The tree and the list of calls go through every span again, as a regroup does, and are held to its target."""
+    """The list of calls has a row for each span, so its sort and filter are held to the target of a regroup."""
     for key in keys:
         view = OTHER_VIEWS[key]
-        limit_ms = FROM_WORKER if view in ("tree", "calls") else AT_ONCE
+        limit_ms = FROM_WORKER if view == "calls" else AT_ONCE
         show(f"{view}: first use", f"{explorer.press(key).seconds * 1000:.1f} ms")
         time_keys(explorer, "  move", "jjkGg" * 4, AT_ONCE)
         if view != "memory":

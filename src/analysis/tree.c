@@ -60,65 +60,6 @@ static const struct column columns[] = {
 };
 const struct columns tree_columns = COLUMNS(columns);
 
-static inline void add_sum(struct tree_sum *sum, const struct tree_sum *more)
-{
-    sum->count += more->count;
-    sum->total_ns += more->total_ns;
-    sum->self_ns += more->self_ns;
-    sum->device_ns += more->device_ns;
-    if (more->outlasts_ns < sum->outlasts_ns)
-        return;
-    /* Of equals the first stays, in whatever order they are added. */
-    if (more->outlasts_ns > sum->outlasts_ns ||
-        id_pair(more->slowest.lane, more->slowest.index) < id_pair(sum->slowest.lane, sum->slowest.index)) {
-        sum->outlasts_ns = more->outlasts_ns;
-        sum->slowest = more->slowest;
-    }
-}
-
-struct path_sums {
-    const struct selection *selection;
-    const struct call_paths *paths;
-    size_t part_count;
-    struct tree_sum *of_part[MAX_WORKERS];
-};
-
-static void add_spans(void *context, const struct span_batch *batch, size_t part)
-{
-    const struct path_sums *all = context;
-    const struct lane lane = all->selection->profile->lanes.items[batch->lane];
-    const int64_t *self = lane_self_column(&lane), *device = lane.side == SIDE_DEVICE ? lane.dur : lane.device_ns;
-    const uint32_t *path_of = all->paths->of_span[batch->lane];
-    struct tree_sum *sums = all->of_part[part];
-    for (uint32_t k = 0, i = batch->first; k < batch->count; k++, i++) {
-        if (batch->rows[k] == NO_ID)
-            continue;
-        bool is_folded = lane_has_flag(&lane, i, SPAN_FOLDED);
-        add_sum(&sums[path_of[i]], &(struct tree_sum){ .count = batch->call_ns[k] != NOT_A_CALL,
-                                                       .total_ns = is_folded ? 0 : lane.dur[i],
-                                                       .self_ns = self[i],
-                                                       .device_ns = is_folded || !device ? 0 : device[i],
-                                                       .outlasts_ns = lane.dur[i] + 1,
-                                                       .slowest = { batch->lane, i } });
-    }
-}
-
-/* By path. Free with mem_free. */
-static struct tree_sum *sum_paths(const struct selection *selection, const struct call_paths *paths)
-{
-    size_t path_count = paths->labels.nodes.count;
-    struct path_sums all = { selection, paths, .part_count = selection_part_count(selection, path_count) };
-    for (size_t part = 0; part < all.part_count; part++)
-        all.of_part[part] = mem_zeroed_now(path_count, sizeof(struct tree_sum));
-    selection_visit(selection, all.part_count, add_spans, &all);
-    for (size_t part = 1; part < all.part_count; part++) {
-        for (size_t path = 0; path < path_count; path++)
-            add_sum(&all.of_part[0][path], &all.of_part[part][path]);
-        mem_free(all.of_part[part]);
-    }
-    return all.of_part[0];
-}
-
 /* The rows are the nodes of a trie of names. */
 struct builder {
     const struct selection *selection;
@@ -145,16 +86,20 @@ static void builder_free(struct builder *builder)
     VEC_FREE(builder->rows);
 }
 
+static bool has_spans(const struct path_sums *sums, const uint8_t *labels_kept, size_t path)
+{
+    return sums->of_path[path].outlasts_ns && (!labels_kept || labels_kept[sums->paths->labels.nodes.items[path].id]);
+}
+
 /* Each path that has spans in scope, or leads to some, goes into the row that its names spell. */
-static void add_paths(struct builder *builder, const struct call_paths *paths)
+static void add_paths(struct builder *builder, const struct path_sums *sums, const uint8_t *labels_kept)
 {
     const struct selection *selection = builder->selection;
-    const struct trie_node *nodes = paths->labels.nodes.items;
-    size_t count = paths->labels.nodes.count;
-    struct tree_sum *sums = sum_paths(selection, paths);
+    const struct trie_node *nodes = sums->paths->labels.nodes.items;
+    size_t count = sums->paths->labels.nodes.count;
     uint8_t *is_needed = NEW_ARRAY(uint8_t, count);
     for (size_t path = count; path--;) {
-        is_needed[path] |= sums[path].outlasts_ns > 0;
+        is_needed[path] |= has_spans(sums, labels_kept, path);
         if (nodes[path].parent != NO_ID)
             is_needed[nodes[path].parent] |= is_needed[path];
     }
@@ -166,12 +111,11 @@ static void add_paths(struct builder *builder, const struct call_paths *paths)
         bool by_op = selection->by == BY_OP && kind_side(label.kind) != SIDE_DEVICE;
         rows[path] = child_of(builder, nodes[path].parent == NO_ID ? NO_ID : rows[nodes[path].parent],
                               by_op ? label.op : label.name);
-        if (sums[path].outlasts_ns)
-            add_sum(&builder->rows.items[rows[path]].sum, &sums[path]);
+        if (has_spans(sums, labels_kept, path))
+            path_sum_add(&builder->rows.items[rows[path]].sum, &sums->of_path[path]);
     }
     mem_free(rows);
     mem_free(is_needed);
-    mem_free(sums);
 }
 
 /* A row with no call in scope is only a way to others, and shows their sum. */
@@ -179,7 +123,7 @@ static void fill_passages(struct builder *builder)
 {
     for (size_t i = builder->rows.count; i--;) {
         const struct tree_row *row = &builder->rows.items[i];
-        struct tree_sum *above = row->parent == NO_ID ? NULL : &builder->rows.items[row->parent].sum;
+        struct path_sum *above = row->parent == NO_ID ? NULL : &builder->rows.items[row->parent].sum;
         if (above && !above->outlasts_ns) {
             above->total_ns += row->sum.total_ns;
             above->device_ns += row->sum.device_ns;
@@ -204,7 +148,7 @@ static void invert(struct builder *builder)
     const struct trie_node *nodes = builder->names.nodes.items;
     struct builder inverted = { .selection = builder->selection };
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
-        struct tree_sum callee = builder->rows.items[i].sum;
+        struct path_sum callee = builder->rows.items[i].sum;
         if (!callee.outlasts_ns)
             continue;
         callee.total_ns = callee.self_ns;
@@ -213,7 +157,7 @@ static void invert(struct builder *builder)
         uint32_t index = NO_ID;
         for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = nodes[at].parent, callers++) {
             index = child_of(&inverted, index, nodes[at].id);
-            add_sum(&inverted.rows.items[index].sum, &callee);
+            path_sum_add(&inverted.rows.items[index].sum, &callee);
         }
         inverted.rows.items[index].sum.self_ns += callee.total_ns;
     }
@@ -261,22 +205,36 @@ static struct table *make_table(struct builder *builder, bool inverted)
     return table;
 }
 
-struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err)
+static struct table *build(const struct path_sums *sums, const uint8_t *labels_kept, bool inverted, struct error *err)
 {
-    const struct profile *profile = query->profile;
-    struct selection *selection =
-        selection_new(query, profile_span_count(profile, SIDE_HOST) ? 1U << SIDE_HOST : default_side(profile), err);
-    if (!selection)
-        return NULL;
-    struct builder builder = { .selection = selection };
-    add_paths(&builder, paths);
+    struct builder builder = { .selection = sums->selection };
+    add_paths(&builder, sums, labels_kept);
     if (inverted)
         invert(&builder);
     else
         fill_passages(&builder);
     struct table *table = cancel_check(err) ? make_table(&builder, inverted) : NULL;
     builder_free(&builder);
-    selection_free(selection);
+    return table;
+}
+
+struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err)
+{
+    struct call_paths *own = paths ? NULL : call_paths_new(query->naming, err);
+    struct path_sums *sums = paths || own ? path_sums_new(query, paths ? paths : own, err) : NULL;
+    struct table *table = sums ? build(sums, NULL, inverted, err) : NULL;
+    path_sums_free(sums);
+    call_paths_free(own);
+    return table;
+}
+
+struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted, struct error *err)
+{
+    if (query->scope->filter && sums->selection->call_ns) /* it changes which kernels make a call */
+        return tree_table(query, sums->paths, inverted, err);
+    uint8_t *kept = naming_filter(query->naming, query->scope->filter, err);
+    struct table *table = kept ? build(sums, kept, inverted, err) : NULL;
+    mem_free(kept);
     return table;
 }
 

@@ -1,21 +1,14 @@
 /* Under which callers? */
 #pragma once
 
-#include "analysis/call_paths.h"
 #include "analysis/page.h"
-#include "analysis/selection.h"
+#include "analysis/path_sums.h"
 
 /* An inverted tree follows callers this far, since deep recursion would make it grow with the square of the depth. */
 enum { MOST_CALLERS = 128 };
 
-struct tree_sum {
-    int64_t count, total_ns, self_ns, device_ns;
-    int64_t outlasts_ns;     /* one more than the slowest span's length; 0 if there is no span */
-    struct span_ref slowest; /* NO_SPAN in a row that is only on the way to others */
-};
-
 struct tree_row {
-    struct tree_sum sum;
+    struct path_sum sum;
     const char *name;
     uint32_t parent; /* a row, always an earlier one; or NO_ID */
     bool has_children;
@@ -32,8 +25,10 @@ struct tree {
 extern const struct columns tree_columns;
 
 /* The host's calls, unless the scope asks for the device, whose work then hangs under the calls that launched it.
- * NULL on error. */
+ * PATHS may be NULL, and they are then found anew. NULL on error. */
 struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err);
+/* The same, from SUMS of the query's scope without its filter. */
+struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted, struct error *err);
 /* All rows depth first, with siblings sorted by COLUMN. Free with mem_free. */
 uint32_t *tree_order(const struct table *table, size_t column, bool reverse);
 /* Names from the root down, joined by semicolons. Valid until the next call on this table. */

@@ -105,9 +105,8 @@ bool run_hist(struct session *session, struct error *err)
 bool run_tree(struct session *session, struct error *err)
 {
     const struct options *options = session->options;
-    struct call_paths *paths = load_with_heading(session, err) ? call_paths_new(session->query.naming, err) : NULL;
-    struct table *table = paths ? tree_table(&session->query, paths, options->invert, err) : NULL;
-    call_paths_free(paths);
+    struct table *table =
+        load_with_heading(session, err) ? tree_table(&session->query, NULL, options->invert, err) : NULL;
     if (!table)
         return false;
     page_main_table(&session->page, table);

@@ -7,7 +7,7 @@
 
 struct explorer;
 
-enum { PANE_SLOTS = 4 };
+enum { PANE_SLOTS = 5 };
 
 /* The start of every pane's own struct. */
 struct pane {

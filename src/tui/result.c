@@ -24,6 +24,7 @@ void result_drop(struct result **slot)
         return;
     page_free(&result->page);
     marks_free(result->marks);
+    path_sums_free(result->path_sums);
     call_paths_free(result->paths);
     timeline_free(result->timeline);
     for (int side = 0; side < 2; side++) {

@@ -2,9 +2,9 @@
  * last one while the next is worked out. Only the thread that draws counts references. */
 #pragma once
 
-#include "analysis/call_paths.h"
 #include "analysis/job.h"
 #include "analysis/page.h"
+#include "analysis/path_sums.h"
 #include "analysis/timeline/marks.h"
 
 struct result {
@@ -20,6 +20,7 @@ struct result {
     struct timeline *timeline;
     struct marks *marks;
     struct call_paths *paths;
+    struct path_sums *path_sums;
 
     struct page page;
     struct table *table; /* the page's, or a source's */

@@ -67,6 +67,21 @@ class Screens(Case):
         ]
         self.assertRegex(self.screen("80x24", "j Enter Enter", self.write("gpu.json", trace)), "Details.*\n gemm")
 
+    def test_the_tree_after_a_filter_or_rules_is_that_of_the_command(self):
+        gpu = self.write("gpu.json", gpu_job())
+        for keys, path, scope, options in (
+            ("/ m m Enter", TRANSFORMER, [], ["-e", "mm"]),
+            ("i / ! m m Enter *", TRANSFORMER, [], ["-e", "!mm", "--invert"]),
+            ("r Tab Tab Tab Tab Tab Enter *", TRANSFORMER, [], ["--rules", "none"]),
+            ("r a t e n . * = > x Enter *", TRANSFORMER, [], ["--rename", "aten.*=>x"]),
+            ("/ g e m m Enter", gpu, ["--side", "device", "--by", "op"], ["-e", "gemm"]),
+        ):
+            with self.subTest(keys):
+                (self.folder / "proftop.csv").unlink(missing_ok=True)
+                self.screen("80x24", f"4 {keys} e Enter", path, *scope)
+                whole = self.text("tree", path, *scope, *options, "--format", "csv")
+                self.assertEqual((self.folder / "proftop.csv").read_text(), whole)
+
     def test_args_come_from_gzip(self):
         self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
 

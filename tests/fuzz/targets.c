@@ -29,9 +29,7 @@ static void analyse(const struct profile *profile, FILE *sink)
     if (profile->lanes.count)
         span_details(&query, "", (struct span_ref){ 0, 0 }, &report.heading);
     report_free(&report);
-    struct call_paths *paths = call_paths_new(query.naming, &err);
-    table_free(tree_table(&query, paths, true, &err));
-    call_paths_free(paths);
+    table_free(tree_table(&query, NULL, true, &err));
     naming_free(naming);
 }
 

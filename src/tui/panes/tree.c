@@ -3,6 +3,8 @@
 
 #include "analysis/tree.h"
 
+enum { SLOT_PATHS = SLOT_EXTRA, SLOT_SUMS };
+
 struct tree_pane {
     struct listing listing;
     uint8_t *open;        /* by row */
@@ -15,9 +17,15 @@ static bool make_index(struct task *task, struct error *err)
     return task->result->paths != NULL;
 }
 
+static bool add_up(struct task *task, struct error *err)
+{
+    task->result->path_sums = path_sums_new(&task->query, task->need.source->paths, err);
+    return task->result->path_sums != NULL;
+}
+
 static bool answer(struct task *task, struct error *err)
 {
-    struct table *table = tree_table(&task->query, task->need.borrowed->paths, task->need.number, err);
+    struct table *table = tree_table_of(&task->query, task->need.borrowed->path_sums, task->need.number, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
@@ -69,14 +77,19 @@ static void show_open_rows(struct tree_pane *tree)
 
 static bool need(struct pane *pane, struct need *need)
 {
-    struct result **index = &pane->slots[SLOT_EXTRA];
+    struct result **index = &pane->slots[SLOT_PATHS];
     const struct result *names = pane->explorer->names;
     if (*index && (*index)->stamp != names->serial && call_paths_fit((*index)->paths, names->namings[0]))
         (*index)->stamp = names->serial;
-    if (lacks(need, (struct need){ index, names->serial, make_index, .unfiltered = true }))
+    if (lacks(need, (struct need){ index, names->serial, make_index, .unfiltered = true }) ||
+        lacks(need, (struct need){ &pane->slots[SLOT_SUMS],
+                                   stamp_with(explorer_stamp(pane->explorer, false), pane->explorer->scope.by), add_up,
+                                   *index, .unfiltered = true }))
         return true;
+    if (!pane->slots[SLOT_SUMS]->path_sums)
+        return false;
     if (listing_need(pane, need)) {
-        need->borrowed = *index;
+        need->borrowed = pane->slots[SLOT_SUMS];
         return true;
     }
     if (pane->slots[SLOT_SORTED] &&

@@ -1,0 +1,68 @@
+#include "analysis/path_sums.h"
+
+#include "base/progress.h"
+
+struct parts {
+    const struct selection *selection;
+    const struct call_paths *paths;
+    struct path_sum *of_part[MAX_WORKERS];
+};
+
+static void add_spans(void *context, const struct span_batch *batch, size_t part)
+{
+    const struct parts *all = context;
+    const struct lane lane = all->selection->profile->lanes.items[batch->lane];
+    const int64_t *self = lane_self_column(&lane), *device = lane.side == SIDE_DEVICE ? lane.dur : lane.device_ns;
+    const uint32_t *path_of = all->paths->of_span[batch->lane];
+    struct path_sum *sums = all->of_part[part];
+    for (uint32_t k = 0, i = batch->first; k < batch->count; k++, i++) {
+        if (batch->rows[k] == NO_ID)
+            continue;
+        bool is_folded = lane_has_flag(&lane, i, SPAN_FOLDED);
+        path_sum_add(&sums[path_of[i]], &(struct path_sum){ .count = batch->call_ns[k] != NOT_A_CALL,
+                                                            .total_ns = is_folded ? 0 : lane.dur[i],
+                                                            .self_ns = self[i],
+                                                            .device_ns = is_folded || !device ? 0 : device[i],
+                                                            .outlasts_ns = lane.dur[i] + 1,
+                                                            .slowest = { batch->lane, i } });
+    }
+}
+
+static struct path_sum *add_up(const struct selection *selection, const struct call_paths *paths)
+{
+    size_t path_count = paths->labels.nodes.count, part_count = selection_part_count(selection, path_count);
+    struct parts all = { .selection = selection, .paths = paths };
+    for (size_t part = 0; part < part_count; part++)
+        all.of_part[part] = mem_zeroed_now(path_count, sizeof(struct path_sum));
+    selection_visit(selection, part_count, add_spans, &all);
+    for (size_t part = 1; part < part_count; part++) {
+        for (size_t path = 0; path < path_count; path++)
+            path_sum_add(&all.of_part[0][path], &all.of_part[part][path]);
+        mem_free(all.of_part[part]);
+    }
+    return all.of_part[0];
+}
+
+struct path_sums *path_sums_new(const struct query *query, const struct call_paths *paths, struct error *err)
+{
+    const struct profile *profile = query->profile;
+    struct selection *selection =
+        selection_new(query, profile_span_count(profile, SIDE_HOST) ? 1U << SIDE_HOST : default_side(profile), err);
+    if (!selection)
+        return NULL;
+    struct path_sums *sums = NEW(struct path_sums);
+    *sums = (struct path_sums){ selection, paths, add_up(selection, paths) };
+    if (cancel_check(err))
+        return sums;
+    path_sums_free(sums);
+    return NULL;
+}
+
+void path_sums_free(struct path_sums *sums)
+{
+    if (!sums)
+        return;
+    selection_free(sums->selection);
+    mem_free(sums->of_path);
+    mem_free(sums);
+}
