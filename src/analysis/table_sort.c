@@ -132,7 +132,7 @@ static inline bool comes_after(const struct sorting *by, struct row_key *key, co
 {
     if (key->number != other->number)
         return key->number > other->number;
-    int order = key->text == other->text ? 0 : compare_texts(key->text, other->text);
+    int order = !key->text || key->text == other->text ? 0 : compare_texts(key->text, other->text);
     if (order)
         return (order > 0) == by->upwards;
     if (other->name) {

@@ -184,9 +184,9 @@ static int compare_plain_rows(const void *first, const void *second, void *conte
     const struct plain_row *a = TABLE_ROW(by->table, struct plain_row, *(const uint32_t *)first),
                            *b = TABLE_ROW(by->table, struct plain_row, *(const uint32_t *)second);
     int absence = by->by_text ? !*a->text - !*b->text : (a->number == ABSENT) - (b->number == ABSENT);
-    int order = (by->by_text ? strcmp(a->text, b->text) : COMPARE(b->number, a->number)) * (by->reverse ? -1 : 1);
+    int order = by->by_text ? strcmp(a->text, b->text) : COMPARE(b->number, a->number);
     int names = by->table->tie_name ? strcmp(a->name, b->name) : 0;
-    return absence ? absence : order ? order : names ? names : COMPARE(a, b);
+    return absence ? absence : order ? (by->reverse ? -order : order) : names ? names : COMPARE(a, b);
 }
 
 static void sorts_some_rows_of_a_long_table_with_many_ties(void **state)
