@@ -171,6 +171,11 @@ class Limits(Case):
         self.assertIn(b"zstd window", self.proftop("ops", path, "--max-memory", "50M", status=3).stderr)
         self.proftop("ops", path, "--max-memory", "200M")
 
+    def test_a_zstd_window_that_stays_empty_costs_nothing(self):
+        text = json.dumps([span("op", 1, 1)]).encode()
+        packed = subprocess.run(["zstd", "--long=31"], input=text, capture_output=True, check=True).stdout
+        self.assertEqual(pick(self.rows("ops", "-", "--max-memory", "100M", input=packed), "name"), [("op",)])
+
     def test_depth_and_lanes_have_no_limit(self):
         deep = self.write("deep.json", [span(f"f{n % 3}", n * 2, 400_000 - n * 4) for n in range(50_000)])
         self.assertEqual(sum(row["self_ns"] for row in self.rows("ops", deep)), 400_000_000)
