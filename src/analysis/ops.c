@@ -176,6 +176,20 @@ static void choose_main(struct ops *ops, bool kinds)
     mem_free(chosen);
 }
 
+static void find_main_labels(struct ops *ops)
+{
+    ops->main_labels = NEW_UNCLEARED(struct main_label, ops->totals.summed_count);
+    if (ops->totals.shares.count > ops->totals.summed_count) {
+        choose_main(ops, false);
+        choose_main(ops, true);
+        return;
+    }
+    VEC_EACH(share, ops->totals.shares) { /* each row has just one */
+        struct named_label label = naming_label(ops->selection->naming, share->label);
+        ops->main_labels[share->row] = (struct main_label){ label.op, label.kind };
+    }
+}
+
 static bool has_device_time(const struct selection *selection)
 {
     bool found = false;
@@ -213,15 +227,12 @@ struct table *ops_table(const struct query *query, struct error *err)
     }
     for (size_t i = 0; i < totals_share_count(&ops->totals); i++) {
         struct share share = totals_share(&ops->totals, i);
-        ops->whole_ns += share.self_ns;
+        ops->self_ns += share.self_ns;
         ops->wait_ns += query->naming->kinds[share.label] == KIND_WAIT ? share.self_ns : 0;
     }
-    if (scope_has_filter(query->scope))
-        ops->whole_ns = selection_whole_ns(selection);
+    ops->whole_ns = scope_has_filter(query->scope) ? selection_whole_ns(selection) : ops->self_ns;
     ops->with_device = has_device_time(selection);
-    ops->main_labels = NEW_ARRAY(struct main_label, ops->totals.summed_count);
-    choose_main(ops, false);
-    choose_main(ops, true);
+    find_main_labels(ops);
     struct table *table = table_new(&op_columns, ops->totals.row_count, 0);
     table->context = ops;
     table->free_context = ops_free;
@@ -250,11 +261,11 @@ void ops_add_percentiles(struct table *table)
 const char *ops_caption(const struct table *table, const uint8_t *kept, struct arena *arena)
 {
     const struct ops *ops = table->context;
-    int64_t self_ns = 0;
-    size_t count = 0;
-    for (size_t row = 0; row < table->row_count; row++) {
-        count += !kept || kept[row];
-        self_ns += !kept || kept[row] ? make_row(ops, row).self_ns : 0;
+    int64_t self_ns = kept ? 0 : ops->self_ns;
+    size_t count = kept ? 0 : table->row_count;
+    for (size_t row = 0; kept && row < table->row_count; row++) {
+        count += kept[row];
+        self_ns += kept[row] ? make_row(ops, row).self_ns : 0;
     }
     struct buffer line = { 0 };
     buffer_printf(&line, "%s · by %s · ", sides_name(ops->selection->sides), group_key_names[ops->selection->by]);

@@ -26,7 +26,7 @@ struct ops {
     struct main_label *main_labels;  /* by summed row */
     struct percentiles *percentiles; /* by summed row; NULL until they are added */
     bool with_device;
-    int64_t whole_ns, wait_ns, largest_ns;
+    int64_t self_ns, whole_ns, wait_ns, largest_ns;
 };
 
 extern const struct columns op_columns;

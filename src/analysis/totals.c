@@ -19,6 +19,7 @@ struct pass {
     atomic_uchar *spans_in_group; /* counted only as far as SEVERAL */
     atomic_bool *lane_used;
     struct part_totals {
+        size_t first_row, end_row; /* that it adds up */
         struct row_total *sums;
         struct cover *covers;
         struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
@@ -49,14 +50,16 @@ static void number_rows(struct pass *pass)
     size_t group_count = totals->selection->row_count;
     pass->spans_in_group = NEW_ARRAY(atomic_uchar, group_count);
     selection_visit(totals->selection, selection_part_count(totals->selection, 0), count_spans, pass);
+    size_t summed_count = 0;
     for (size_t group = 0; group < group_count; group++)
-        totals->summed_count += pass->spans_in_group[group] >= SEVERAL;
+        summed_count += atomic_load_explicit(&pass->spans_in_group[group], memory_order_relaxed) >= SEVERAL;
+    totals->summed_count = summed_count;
     totals->sums = NEW_ARRAY(struct row_total, totals->summed_count);
     totals->group_of_sum = NEW_UNCLEARED(uint32_t, totals->summed_count);
     totals->row_of_group = NEW_UNCLEARED(uint32_t, group_count);
     uint32_t next_summed = 0, next_lone = (uint32_t)totals->summed_count;
     for (uint32_t group = 0; group < group_count; group++) {
-        unsigned count = pass->spans_in_group[group];
+        unsigned count = atomic_load_explicit(&pass->spans_in_group[group], memory_order_relaxed);
         if (count >= SEVERAL)
             totals->group_of_sum[next_summed] = group;
         totals->row_of_group[group] = count >= SEVERAL ? next_summed++ : count ? next_lone++ : NO_ID;
@@ -77,10 +80,17 @@ static inline void add_call(struct row_total *row, int64_t call_ns, struct span_
     row->squares += (unsigned __int128)(uint64_t)call_ns * (uint64_t)call_ns;
 }
 
-static void close_share(share_list *shares, struct share open, uint32_t label)
+static struct share closed_share(struct share open, uint32_t label)
 {
-    if (open.row)
-        VEC_PUSH(*shares, (struct share){ open.row - 1, label, open.self_ns });
+    return (struct share){ open.row - 1, label, open.self_ns };
+}
+
+/* Returns how much longer it is now. */
+static inline int64_t extend_cover(struct cover *cover, uint32_t l, int64_t start, int64_t dur)
+{
+    int64_t uncovered = cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
+    *cover = (struct cover){ MAX(start + dur, uncovered), l + 1 };
+    return cover->until_ns - uncovered;
 }
 
 /* A part may start in the middle of a lane, inside spans that an earlier part adds up. */
@@ -88,7 +98,7 @@ static void cover_open_spans(const struct totals *totals, struct span_ref first,
 {
     const struct selection *selection = totals->selection;
     const struct lane lane = *profile_lane(selection->profile, first);
-    for (uint32_t i = selection->lanes[first.lane].first; lane.nests && i < first.index; i++) {
+    for (uint32_t i = selection->lanes[first.lane].first; lane.parent && i < first.index; i++) {
         if (lane_end(&lane, i) <= lane.start[first.index])
             continue;
         uint32_t group = selection_group_of(selection, (struct span_ref){ first.lane, lane_call_head(&lane, i) });
@@ -107,7 +117,7 @@ static void add_batch(void *context, const struct span_batch *batch, size_t part
     const struct lane lane = totals.selection->profile->lanes.items[l];
     const int64_t *self = lane_self_column(&lane), *call_ns = batch->call_ns;
     if (!part.open_shares) {
-        part.sums = part_index ? NEW_ARRAY(struct row_total, totals.summed_count) : totals.sums;
+        part.sums = part.sums ? part.sums : NEW_ARRAY(struct row_total, totals.summed_count);
         part.covers = NEW_ARRAY(struct cover, totals.summed_count);
         part.open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
         cover_open_spans(&totals, (struct span_ref){ l, batch->first }, part.covers);
@@ -118,22 +128,21 @@ static void add_batch(void *context, const struct span_batch *batch, size_t part
             continue;
         is_used = true;
         uint32_t number = totals.row_of_group[batch->rows[k]];
+        if (number - part.first_row >= part.end_row - part.first_row)
+            continue;
         if (number >= totals.summed_count) {
             totals.lone_spans[number - totals.summed_count] = (struct span_ref){ l, i };
             continue;
         }
         struct row_total *row = &part.sums[number];
-        struct cover *cover = &part.covers[number];
-        int64_t start = lane.start[i], end = start + lane.dur[i];
-        int64_t uncovered = lane.nests && cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
-        *cover = (struct cover){ MAX(end, uncovered), l + 1 };
-        row->total_ns += cover->until_ns - uncovered;
+        row->total_ns += lane.parent ? extend_cover(&part.covers[number], l, lane.start[i], lane.dur[i]) : lane.dur[i];
         row->self_ns += self[i];
         if (call_ns[k] != NOT_A_CALL)
             add_call(row, call_ns[k], (struct span_ref){ l, i });
         struct share *open = &part.open_shares[lane.label[i]];
         if (open->row != number + 1) {
-            close_share(&part.shares, *open, lane.label[i]);
+            if (open->row)
+                VEC_PUSH(part.shares, closed_share(*open, lane.label[i]));
             *open = (struct share){ .row = number + 1 };
         }
         open->self_ns += self[i];
@@ -192,8 +201,9 @@ static void move_shares(share_list *to, share_list *from)
         *to = *from;
         *from = shorter;
     }
-    VEC_EACH(share, *from)
-        VEC_PUSH(*to, *share);
+    if (from->count)
+        memcpy(VEC_RESERVE(*to, to->count + from->count) + to->count, from->items, from->count * sizeof *from->items);
+    to->count += from->count;
     VEC_FREE(*from);
 }
 
@@ -204,8 +214,11 @@ static void merge_part(struct totals *totals, struct part_totals *part)
     mem_free(part->covers);
     /* The open shares become a list where they lie, since there may be a million. */
     share_list shares = { part->open_shares, 0, totals->selection->profile->labels.count };
-    for (uint32_t label = 0; label < shares.capacity; label++)
-        close_share(&shares, part->open_shares[label], label);
+    for (uint32_t label = 0; label < shares.capacity; label++) {
+        struct share open = shares.items[label];
+        if (open.row)
+            shares.items[shares.count++] = closed_share(open, label);
+    }
     move_shares(&totals->shares, &shares);
     move_shares(&totals->shares, &part->shares);
 
@@ -214,6 +227,36 @@ static void merge_part(struct totals *totals, struct part_totals *part)
     for (size_t row = 0; row < totals->summed_count; row++)
         merge_row(&totals->sums[row], &part->sums[row]);
     mem_free(part->sums);
+}
+
+static void add_rows(void *context, size_t part, size_t worker)
+{
+    struct pass *pass = context;
+    struct span_batch batch;
+    (void)worker;
+    for (uint32_t l = 0; l < pass->totals->selection->profile->lanes.count; l++)
+        EACH_BATCH(batch, pass->totals->selection, l)
+            add_batch(pass, &batch, part);
+}
+
+/* Threads share out the spans, each with a copy of the rows. If the rows are too many to copy, they share out those. */
+static void add_spans(struct pass *pass)
+{
+    enum { ROWS_WORTH_A_THREAD = 250000 };
+    const struct totals *totals = pass->totals;
+    size_t by_spans =
+        selection_part_count(totals->selection, totals->summed_count + totals->selection->profile->labels.count);
+    size_t by_rows = by_spans > 1 ? 1 : parallel_workers(1 + totals->summed_count / ROWS_WORTH_A_THREAD);
+    for (size_t i = 0; i < MAX(by_spans, by_rows); i++) {
+        size_t share = i % by_rows;
+        pass->parts[i].first_row = totals->summed_count * share / by_rows;
+        pass->parts[i].end_row = share + 1 < by_rows ? totals->summed_count * (share + 1) / by_rows : totals->row_count;
+        pass->parts[i].sums = i < by_rows ? totals->sums : NULL;
+    }
+    if (by_rows > 1)
+        parallel_for(by_rows, add_rows, pass);
+    else
+        selection_visit(totals->selection, by_spans, add_batch, pass);
 }
 
 void totals_compute(struct totals *totals, const struct selection *selection)
@@ -225,8 +268,7 @@ void totals_compute(struct totals *totals, const struct selection *selection)
     if (cancel_requested())
         return;
     pass.lane_used = NEW_ARRAY(atomic_bool, profile->lanes.count);
-    size_t part_count = selection_part_count(selection, totals->summed_count + profile->labels.count);
-    selection_visit(selection, part_count, add_batch, &pass);
+    add_spans(&pass);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         merge_part(totals, &pass.parts[i]);
     VEC_TRIM(totals->shares);

@@ -5,21 +5,21 @@
 #include "base/progress.h"
 #include "base/units.h"
 
-static bool find_need(struct explorer *explorer, struct need *need)
+enum urgency { NEEDS_NOTHING, NEEDS_LATER, NEEDS_NOW };
+
+static enum urgency find_need(struct explorer *explorer, struct need *need)
 {
-    if (loading_need(explorer, need))
-        return true;
+    if (loading_need(explorer, need) || heading_need(explorer, need))
+        return NEEDS_NOW;
     struct pane *shown[MOST_PANES_SHOWN];
     size_t count = explorer_shown_panes(explorer, shown);
-    if (heading_need(explorer, need))
-        return true;
     for (size_t i = 0; i < count; i++)
         if (shown[i]->type->need(shown[i], need))
-            return true;
+            return NEEDS_NOW;
     for (size_t i = 0; i < count; i++)
         if (shown[i]->type->need_later && shown[i]->type->need_later(shown[i], need))
-            return true;
-    return false;
+            return NEEDS_LATER;
+    return NEEDS_NOTHING;
 }
 
 static void start_task(struct explorer *explorer, const struct need *need)
@@ -102,9 +102,9 @@ void explorer_stop_work(struct explorer *explorer)
 
 bool explorer_work(struct explorer *explorer, int timeout_ms)
 {
-    int64_t deadline_ns = monotonic_ns() + (int64_t)timeout_ms * NS_PER_MS;
+    int64_t started_ns = monotonic_ns();
     for (struct need need; !explorer->quits;) {
-        bool wanted = find_need(explorer, &need);
+        enum urgency wanted = find_need(explorer, &need);
         if (!wanted && !explorer->task)
             break;
         bool is_awaited = !wanted || !need.is_out_of_sight;
@@ -113,7 +113,9 @@ bool explorer_work(struct explorer *explorer, int timeout_ms)
             start_task(explorer, &need);
         else if (!wanted || need.slot != explorer->task->need.slot || need.stamp != explorer->task->need.stamp)
             cancel_set(true);
-        int64_t left_ms = is_awaited ? (deadline_ns - monotonic_ns() + NS_PER_MS - 1) / NS_PER_MS : 0;
+        /* A frame that is already late does not wait for what can be filled in afterwards. */
+        int64_t from_ns = wanted == NEEDS_LATER ? MIN(explorer->busy_since_ns, started_ns) : started_ns;
+        int64_t left_ms = timeout_ms - (monotonic_ns() - from_ns) / NS_PER_MS;
         if (!worker_collect(explorer->worker, timeout_ms < 0 ? -1 : (int)MAX(left_ms, 0)))
             return true;
         finish_task(explorer);

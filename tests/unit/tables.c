@@ -119,6 +119,33 @@ static int compare_rows(const void *first, const void *second)
                                       : strcmp(a->name, b->name);
 }
 
+static void adds_up_rows_that_are_too_many_to_copy(void **state)
+{
+    enum { NAMES = 260000, LONE_NAMES = 100 };
+    static const struct scope everything;
+    struct buffer text = { 0 };
+    struct error err;
+    (void)state;
+    for (uint32_t place = 0; place < 2 * NAMES - LONE_NAMES; place++)
+        add_span(&text, place % NAMES, place, 1 + place % NAMES % 1000);
+    parallel_set_workers(3);
+    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
+    struct naming *naming = plain_naming(profile);
+    struct table *table = ops_table(&(struct query){ profile, naming, &everything }, &err);
+    assert_int_equal(table->row_count, NAMES);
+    for (size_t i = 0; i < NAMES; i++) {
+        struct op_row row = ops_row(table, i);
+        long name = strtol(row.name + 1, NULL, 10), calls = name < NAMES - LONE_NAMES ? 2 : 1;
+        assert_int_equal(row.count, calls);
+        assert_int_equal(row.total_ns, calls * (1 + name % 1000));
+        assert_string_equal(row.op, row.name);
+    }
+    table_free(table);
+    naming_free(naming);
+    profile_free(profile);
+    buffer_free(&text);
+}
+
 static void sorts_a_long_table_of_mostly_lone_rows(void **state)
 {
     enum { NAMES = 200000, CALLS = 110000 };
@@ -246,6 +273,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(finds_percentiles_of_crowded_rows),
                                         cmocka_unit_test(one_lane_adds_up_alike_in_any_number_of_parts),
+                                        cmocka_unit_test(adds_up_rows_that_are_too_many_to_copy),
                                         cmocka_unit_test(sorts_a_long_table_of_mostly_lone_rows),
                                         cmocka_unit_test(sorts_some_rows_of_a_long_table_with_many_ties),
                                         cmocka_unit_test(writes_numbers_as_printf_does) };
