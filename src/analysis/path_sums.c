@@ -43,6 +43,35 @@ static struct path_sum *add_up(const struct selection *selection, const struct c
     return all.of_part[0];
 }
 
+uint8_t *path_sums_needed(const struct path_sums *sums, const uint8_t *labels_kept)
+{
+    const struct trie_node *nodes = sums->paths->labels.nodes.items;
+    uint8_t *is_needed = NEW_ARRAY(uint8_t, sums->paths->labels.nodes.count);
+    for (size_t path = sums->paths->labels.nodes.count; path--;) {
+        is_needed[path] |= path_has_spans(sums, labels_kept, path);
+        if (nodes[path].parent != NO_ID)
+            is_needed[nodes[path].parent] |= is_needed[path];
+    }
+    return is_needed;
+}
+
+static void name_paths(struct path_sums *sums)
+{
+    const struct trie_node *nodes = sums->paths->labels.nodes.items;
+    uint8_t *is_needed = path_sums_needed(sums, NULL);
+    uint32_t *named = sums->names_of_path = ids_new(sums->paths->labels.nodes.count);
+    for (size_t path = 0; path < sums->paths->labels.nodes.count; path++) {
+        if (!is_needed[path])
+            continue;
+        struct named_label label = naming_label(sums->selection->naming, nodes[path].id);
+        bool by_op = sums->selection->by == BY_OP && kind_side(label.kind) != SIDE_DEVICE;
+        uint32_t caller = nodes[path].parent == NO_ID ? NO_ID : named[nodes[path].parent];
+        named[path] = trie_child(&sums->names, caller, by_op ? label.op : label.name);
+    }
+    tuple_index_free(&sums->names.index);
+    mem_free(is_needed);
+}
+
 struct path_sums *path_sums_new(const struct query *query, const struct call_paths *paths, struct error *err)
 {
     const struct profile *profile = query->profile;
@@ -51,7 +80,8 @@ struct path_sums *path_sums_new(const struct query *query, const struct call_pat
     if (!selection)
         return NULL;
     struct path_sums *sums = NEW(struct path_sums);
-    *sums = (struct path_sums){ selection, paths, add_up(selection, paths) };
+    *sums = (struct path_sums){ selection, paths, .of_path = add_up(selection, paths) };
+    name_paths(sums);
     if (cancel_check(err))
         return sums;
     path_sums_free(sums);
@@ -64,5 +94,7 @@ void path_sums_free(struct path_sums *sums)
         return;
     selection_free(sums->selection);
     mem_free(sums->of_path);
+    trie_free(&sums->names);
+    mem_free(sums->names_of_path);
     mem_free(sums);
 }

@@ -60,59 +60,44 @@ static const struct column columns[] = {
 };
 const struct columns tree_columns = COLUMNS(columns);
 
-/* The rows are the nodes of a trie of names. */
 struct builder {
     const struct selection *selection;
-    struct trie names;
     VEC(struct tree_row) rows;
+    VEC(struct trie_node) nodes; /* by row: its parent and its name */
 };
 
-static uint32_t child_of(struct builder *builder, uint32_t parent, uint32_t name)
+static uint32_t add_row(struct builder *builder, uint32_t parent, uint32_t name)
 {
-    uint32_t row = trie_child(&builder->names, parent, name);
-    if (row < builder->rows.count)
-        return row;
     struct tree_row child = { { .slowest = NO_SPAN }, naming_text(builder->selection->naming, name), .parent = parent };
     if (parent != NO_ID) {
         builder->rows.items[parent].has_children = true;
         child.depth = builder->rows.items[parent].depth + 1;
     }
+    VEC_PUSH(builder->nodes, (struct trie_node){ parent, name });
     return (uint32_t)VEC_PUSH(builder->rows, child);
 }
 
 static void builder_free(struct builder *builder)
 {
-    trie_free(&builder->names);
+    VEC_FREE(builder->nodes);
     VEC_FREE(builder->rows);
-}
-
-static bool has_spans(const struct path_sums *sums, const uint8_t *labels_kept, size_t path)
-{
-    return sums->of_path[path].outlasts_ns && (!labels_kept || labels_kept[sums->paths->labels.nodes.items[path].id]);
 }
 
 /* Each path that has spans in scope, or leads to some, goes into the row that its names spell. */
 static void add_paths(struct builder *builder, const struct path_sums *sums, const uint8_t *labels_kept)
 {
-    const struct selection *selection = builder->selection;
-    const struct trie_node *nodes = sums->paths->labels.nodes.items;
-    size_t count = sums->paths->labels.nodes.count;
-    uint8_t *is_needed = NEW_ARRAY(uint8_t, count);
-    for (size_t path = count; path--;) {
-        is_needed[path] |= has_spans(sums, labels_kept, path);
-        if (nodes[path].parent != NO_ID)
-            is_needed[nodes[path].parent] |= is_needed[path];
-    }
-    uint32_t *rows = NEW_UNCLEARED(uint32_t, count);
-    for (size_t path = 0; path < count; path++) {
+    uint8_t *is_needed = path_sums_needed(sums, labels_kept);
+    uint32_t *rows = ids_new(sums->names.nodes.count);
+    VEC_RESERVE(builder->rows, sums->names.nodes.count);
+    for (size_t path = 0; path < sums->paths->labels.nodes.count; path++) {
         if (!is_needed[path])
             continue;
-        struct named_label label = naming_label(selection->naming, nodes[path].id);
-        bool by_op = selection->by == BY_OP && kind_side(label.kind) != SIDE_DEVICE;
-        rows[path] = child_of(builder, nodes[path].parent == NO_ID ? NO_ID : rows[nodes[path].parent],
-                              by_op ? label.op : label.name);
-        if (has_spans(sums, labels_kept, path))
-            path_sum_add(&builder->rows.items[rows[path]].sum, &sums->of_path[path]);
+        struct trie_node node = sums->names.nodes.items[sums->names_of_path[path]];
+        uint32_t *row = &rows[sums->names_of_path[path]];
+        if (*row == NO_ID)
+            *row = add_row(builder, node.parent == NO_ID ? NO_ID : rows[node.parent], node.id);
+        if (path_has_spans(sums, labels_kept, path))
+            path_sum_add(&builder->rows.items[*row].sum, &sums->of_path[path]);
     }
     mem_free(rows);
     mem_free(is_needed);
@@ -134,7 +119,7 @@ static void fill_passages(struct builder *builder)
 /* Device time includes that of the rows below, so under a call of the same name it has been counted already. */
 static int64_t uncounted_device_ns(const struct builder *builder, uint32_t row)
 {
-    const struct trie_node *nodes = builder->names.nodes.items;
+    const struct trie_node *nodes = builder->nodes.items;
     for (uint32_t at = nodes[row].parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
         if (nodes[at].id == nodes[row].id && builder->rows.items[at].sum.outlasts_ns)
             return 0;
@@ -145,8 +130,9 @@ static int64_t uncounted_device_ns(const struct builder *builder, uint32_t row)
 
 static void invert(struct builder *builder)
 {
-    const struct trie_node *nodes = builder->names.nodes.items;
+    const struct trie_node *nodes = builder->nodes.items;
     struct builder inverted = { .selection = builder->selection };
+    struct trie chains = { 0 }; /* whose nodes are its rows */
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
         struct path_sum callee = builder->rows.items[i].sum;
         if (!callee.outlasts_ns)
@@ -156,11 +142,15 @@ static void invert(struct builder *builder)
         callee.device_ns = callee.device_ns ? uncounted_device_ns(builder, i) : 0;
         uint32_t index = NO_ID;
         for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = nodes[at].parent, callers++) {
-            index = child_of(&inverted, index, nodes[at].id);
+            uint32_t callee_row = index;
+            index = trie_child(&chains, callee_row, nodes[at].id);
+            if (index == inverted.rows.count)
+                add_row(&inverted, callee_row, nodes[at].id);
             path_sum_add(&inverted.rows.items[index].sum, &callee);
         }
         inverted.rows.items[index].sum.self_ns += callee.total_ns;
     }
+    trie_free(&chains);
     builder_free(builder);
     *builder = inverted;
 }
@@ -189,6 +179,7 @@ static struct table *make_table(struct builder *builder, bool inverted)
     table->is_serial = true;
     table->tie_name = name_at;
     tree->sides = builder->selection->sides;
+    tree->is_inverted = inverted;
     bool has_device = profile_span_count(builder->selection->profile, SIDE_DEVICE) > 0;
     for (size_t i = 0; i < table->row_count; i++) {
         struct tree_row *row = TABLE_ROW(table, struct tree_row, i);
@@ -238,24 +229,24 @@ struct table *tree_table_of(const struct query *query, const struct path_sums *s
     return table;
 }
 
-uint32_t *tree_order(const struct table *table, size_t column, bool reverse)
+uint32_t *tree_order(const struct table *table, const uint32_t *rows, size_t count, size_t column, bool reverse)
 {
-    size_t count = table->row_count;
+    size_t top = table->row_count; /* stands for the parent of the roots */
     bool by_name = column == SIZE_MAX || columns[column].unit == UNIT_TEXT;
-    uint32_t *sorted = by_name ? order_new(count) : table_top_rows(table, column, reverse, count);
+    uint32_t *sorted =
+        table_top_rows_among(table, rows, count, by_name ? SIZE_MAX : column, reverse && !by_name, count);
     if (by_name)
         sort_by_texts(sorted, count, name_at, table);
-    uint32_t *first_child = ids_new(count + 1), *next_sibling = ids_new(count),
-             *parents = NEW_UNCLEARED(uint32_t, count);
-    for (size_t row = 0; row < count; row++) /* in sorted order, the rows themselves would be slow to reach */
-        parents[row] = TABLE_ROW(table, struct tree_row, row)->parent;
+    uint32_t *first_child = ids_new(top + 1), *next_sibling = ids_new(top), *parents = NEW_UNCLEARED(uint32_t, top);
+    for (size_t i = 0; i < count; i++) /* in sorted order, the rows themselves would be slow to reach */
+        parents[rows ? rows[i] : i] = TABLE_ROW(table, struct tree_row, rows ? rows[i] : i)->parent;
     for (size_t i = 0; i < count; i++) {
         uint32_t row = sorted[by_name && reverse ? i : count - 1 - i], parent = parents[row];
-        uint32_t *first = &first_child[parent == NO_ID ? count : parent];
+        uint32_t *first = &first_child[parent == NO_ID ? top : parent];
         next_sibling[row] = *first;
         *first = row;
     }
-    for (uint32_t row = first_child[count], placed = 0; row != NO_ID;) {
+    for (uint32_t row = first_child[top], placed = 0; row != NO_ID;) {
         sorted[placed++] = row;
         uint32_t next = first_child[row];
         for (; next == NO_ID && row != NO_ID; row = parents[row])

@@ -17,6 +17,7 @@ struct tree_row {
 
 struct tree {
     unsigned sides;
+    bool is_inverted;
     int64_t whole_ns;
     const uint8_t *open; /* by row, for the explorer's fold marks; NULL shows none */
     struct buffer text;  /* of the last path or indented name asked for, so the table is for one thread */
@@ -29,7 +30,8 @@ extern const struct columns tree_columns;
 struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err);
 /* The same, from SUMS of the query's scope without its filter. */
 struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted, struct error *err);
-/* All rows depth first, with siblings sorted by COLUMN. Free with mem_free. */
-uint32_t *tree_order(const struct table *table, size_t column, bool reverse);
+/* COUNT rows depth first, with siblings sorted by COLUMN. ROWS ascend and hold their parents; NULL is all of them.
+ * Free with mem_free. */
+uint32_t *tree_order(const struct table *table, const uint32_t *rows, size_t count, size_t column, bool reverse);
 /* Names from the root down, joined by semicolons. Valid until the next call on this table. */
 const char *tree_path(const struct table *table, size_t row);

@@ -10,22 +10,32 @@
 
 #include <cmocka.h>
 
-enum { ROWS = 80000 };
+enum { ROWS = 80000, ROOTS = 20, PATH_BYTES = 64 };
 
-static char path[64];
+static char path[PATH_BYTES], nested_path[PATH_BYTES];
 
-/* The longest is n0, and then n1 and so on, in a shuffled file. */
-static int write_trace(void **state)
+/* The longest is n0, and then n1 and so on, in a shuffled file. Nested, root0 holds n0, n20 and so on. */
+static int write_trace(char *name, bool is_nested)
 {
     int fd = memfd_create("input", 0);
     FILE *file = fdopen(dup(fd), "w");
-    (void)state;
-    for (long i = 0; i < ROWS; i++)
-        fprintf(file, "%c{\"ph\":\"X\",\"name\":\"n%ld\",\"ts\":%ld,\"dur\":%ld}", i ? ',' : '[', i * 7919 % ROWS,
-                (i + 1) * ROWS, ROWS - i * 7919 % ROWS);
+    for (long i = 0; i < ROWS; i++) {
+        long number = i * 7919 % ROWS;
+        fprintf(file, "%c{\"ph\":\"X\",\"name\":\"n%ld\",\"tid\":%ld,\"ts\":%ld,\"dur\":%ld}", i ? ',' : '[', number,
+                is_nested ? number % ROOTS : 0, (i + 1) * ROWS, ROWS - number);
+    }
+    for (long root = 0; is_nested && root < ROOTS; root++)
+        fprintf(file, ",{\"ph\":\"X\",\"name\":\"root%ld\",\"tid\":%ld,\"ts\":1,\"dur\":%ld}", root, root,
+                (ROWS + 2L) * ROWS - root);
     fputc(']', file);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    snprintf(name, PATH_BYTES, "/proc/self/fd/%d", fd);
     return fclose(file);
+}
+
+static int write_traces(void **state)
+{
+    (void)state;
+    return write_trace(path, false) || write_trace(nested_path, true);
 }
 
 static struct listing *listing_of(const struct driver *driver)
@@ -50,7 +60,8 @@ static void press_and_hold_back(struct driver *driver, const char *keys)
 
 static void assert_selected(const struct driver *driver, const char *name)
 {
-    assert_string_equal(listing_selected_text(&listing_of(driver)->pane), name);
+    struct pane *pane = &listing_of(driver)->pane;
+    assert_string_equal(pane->type->selected_text(pane), name);
 }
 
 static void check_keys(const char *view, const char *keys, const char *at_first, const char *at_last)
@@ -95,11 +106,28 @@ static void a_filter_finds_rows_beyond_the_front(void **state)
     check_keys("z", "I/!999\n", "n79989", "n79989");
 }
 
+static void a_row_of_a_tree_unfolds_once_the_rest_comes(void **state)
+{
+    struct driver *driver = driver_new(2, (char *[]){ "proftop", nested_path, NULL }, 80, 24);
+    (void)state;
+    explorer_press(driver->explorer, "4");
+    press_and_hold_back(driver, "gjj\n");
+    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
+    assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS);
+    driver_settle(driver);
+    assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS + ROWS / ROOTS);
+    assert_selected(driver, "root2");
+    press_and_hold_back(driver, "j");
+    assert_selected(driver, "n2");
+    driver_free(driver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(the_cursor_stays_when_the_rest_comes),
                                         cmocka_unit_test(another_sort_starts_at_the_top),
                                         cmocka_unit_test(the_end_waits_for_the_rest),
-                                        cmocka_unit_test(a_filter_finds_rows_beyond_the_front) };
-    return cmocka_run_group_tests(tests, write_trace, NULL);
+                                        cmocka_unit_test(a_filter_finds_rows_beyond_the_front),
+                                        cmocka_unit_test(a_row_of_a_tree_unfolds_once_the_rest_comes) };
+    return cmocka_run_group_tests(tests, write_traces, NULL);
 }

@@ -6,7 +6,6 @@
 #include "draw/page.h"
 
 enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000, FRONT_ROWS = 1000, ROWS_QUICK_TO_SORT = 65536 };
-enum sort_extent { SORT_FRONT, SORT_ALL };
 
 static const struct listing_type *type_of(const struct listing *listing)
 {
@@ -62,7 +61,7 @@ static bool run_sort(struct task *task, struct error *err)
     struct result *result = task->result;
     start_order(result, task->need.source->table, task->need.number, task->need.flag);
     if (type->sort)
-        result->order = type->sort(result->table, result->sort, result->reverse);
+        type->sort(result, task->need.choice == SORT_FRONT && result->count > ROWS_QUICK_TO_SORT);
     else
         sort_rows(result, NULL, task->need.choice == SORT_FRONT);
     return cancel_check(err);

@@ -7,6 +7,7 @@
 #include "tui/explorer.h"
 
 enum { SLOT_TABLE, SLOT_SORTED, SLOT_SHOWN, SLOT_EXTRA };
+enum sort_extent { SORT_FRONT, SORT_ALL }; /* the `choice` of a need for SLOT_SORTED */
 
 struct listing {
     struct pane pane;
@@ -31,7 +32,7 @@ struct listing_type {
     bool (*answer)(struct task *task, struct error *err);
     bool answer_filters;
     /* The rest may be NULL. */
-    uint32_t *(*sort)(const struct table *table, size_t column, bool reverse);
+    void (*sort)(struct result *result, bool only_front); /* fills its order and its counts */
     bool (*narrow)(struct task *task, struct error *err); /* from the sorted source to the rows shown */
 };
 

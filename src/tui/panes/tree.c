@@ -36,18 +36,45 @@ static const struct tree_row *row_of(const struct result *result, size_t row)
     return TABLE_ROW(result->table, struct tree_row, row);
 }
 
-/* Rows with a good share of the time are open at first. With a filter every row leads to a match, so all are. */
+static bool has_good_share(const struct result *result, size_t row)
+{
+    enum { SHARE = 10 };
+    const struct tree *about = result->table->context;
+    return !about->is_inverted && row_of(result, row)->sum.total_ns >= about->whole_ns / SHARE;
+}
+
+/* The front of a tree is the roots, and what lies under the rows that are open at first. */
+static void sort(struct result *result, bool only_front)
+{
+    size_t row_count = result->table->row_count;
+    uint32_t *front = only_front ? NEW_UNCLEARED(uint32_t, row_count) : NULL;
+    if (front) {
+        uint8_t *shows_children = NEW_UNCLEARED(uint8_t, row_count);
+        result->count = 0;
+        for (uint32_t row = 0; row < row_count; row++) {
+            bool is_shown = row_of(result, row)->parent == NO_ID || shows_children[row_of(result, row)->parent];
+            shows_children[row] = is_shown && has_good_share(result, row);
+            front[result->count] = row;
+            result->count += is_shown;
+        }
+        mem_free(shows_children);
+    }
+    result->unsorted_count = row_count - result->count;
+    result->order = tree_order(result->table, front, result->count, result->sort, result->reverse);
+    mem_free(front);
+}
+
+/* With a filter every row leads to a match, so all are open at first if they are few. */
 static void open_at_first(struct tree_pane *tree, const struct result *sorted)
 {
-    enum { SHARE = 10, FEW_ROWS = 200 };
-    const struct tree *about = sorted->table->context;
-    bool all = tree->listing.pane.explorer->filter && sorted->count < FEW_ROWS;
+    enum { FEW_ROWS = 200 };
+    size_t row_count = sorted->table->row_count;
+    bool all = tree->listing.pane.explorer->filter && row_count < FEW_ROWS;
     mem_free(tree->open);
-    tree->open = NEW_ARRAY(uint8_t, sorted->count);
+    tree->open = NEW_ARRAY(uint8_t, row_count);
     tree->open_serial = sorted->source->serial;
-    for (size_t row = 0; row < sorted->count; row++)
-        tree->open[row] =
-            all || (!tree->listing.variant && row_of(sorted, row)->sum.total_ns >= about->whole_ns / SHARE);
+    for (size_t row = 0; row < row_count; row++)
+        tree->open[row] = all || has_good_share(sorted, row);
 }
 
 /* Folding is cheap enough to do here and now, so the third stage never goes to the worker. */
@@ -75,8 +102,17 @@ static void show_open_rows(struct tree_pane *tree)
     slots[SLOT_SHOWN] = shown;
 }
 
+static void refold(struct tree_pane *tree, size_t selected_row)
+{
+    show_open_rows(tree);
+    const struct result *shown = listing_shown(&tree->listing);
+    for (size_t place = 0; place < shown->count; place++)
+        tree->listing.cursor = shown->order[place] == selected_row ? place : tree->listing.cursor;
+}
+
 static bool need(struct pane *pane, struct need *need)
 {
+    struct tree_pane *tree = (struct tree_pane *)pane;
     struct result **index = &pane->slots[SLOT_PATHS];
     const struct result *names = pane->explorer->names;
     if (*index && (*index)->stamp != names->serial && call_paths_fit((*index)->paths, names->namings[0]))
@@ -90,20 +126,18 @@ static bool need(struct pane *pane, struct need *need)
         return false;
     if (listing_need(pane, need)) {
         need->borrowed = pane->slots[SLOT_SUMS];
+        if (need->slot == &pane->slots[SLOT_SORTED] && tree->open_serial == need->source->serial)
+            need->choice = SORT_ALL; /* since any row may have been opened */
         return true;
     }
-    if (pane->slots[SLOT_SORTED] &&
-        (!pane->slots[SLOT_SHOWN] || pane->slots[SLOT_SHOWN]->source != pane->slots[SLOT_SORTED]))
-        show_open_rows((struct tree_pane *)pane);
+    const struct result *sorted = pane->slots[SLOT_SORTED], *shown = pane->slots[SLOT_SHOWN];
+    if (!sorted || (shown && shown->source == sorted))
+        return false;
+    if (shown && shown->source->stamp == sorted->stamp) /* the rest of the same order */
+        refold(tree, listing_selected_row(&tree->listing));
+    else
+        show_open_rows(tree);
     return false;
-}
-
-static void refold(struct tree_pane *tree, size_t selected_row)
-{
-    show_open_rows(tree);
-    const struct result *shown = listing_shown(&tree->listing);
-    for (size_t place = 0; place < shown->count; place++)
-        tree->listing.cursor = shown->order[place] == selected_row ? place : tree->listing.cursor;
 }
 
 static bool act(struct pane *pane, enum action action)
@@ -152,7 +186,7 @@ static bool has_data(const struct explorer *explorer)
     return false;
 }
 
-static const struct listing_type listing = { &tree_columns, answer, .answer_filters = true, .sort = tree_order };
+static const struct listing_type listing = { &tree_columns, answer, .answer_filters = true, .sort = sort };
 
 const struct pane_type tree_pane = {
     .title = "Tree",
@@ -160,6 +194,7 @@ const struct pane_type tree_pane = {
     .keys = { &tree_keys, &table_keys, &moving_keys },
     .has_data = has_data,
     .need = need,
+    .need_later = listing_need_later,
     .draw = listing_draw,
     .act = act,
     .click = listing_click,
