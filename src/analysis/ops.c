@@ -198,15 +198,40 @@ static bool has_device_time(const struct selection *selection)
     return found && selection->sides >> SIDE_HOST & 1;
 }
 
+struct survey {
+    const struct table *table;
+    size_t part_count;
+    struct findings {
+        int64_t largest_ns;
+        bool ops_differ, totals_differ;
+    } of_part[MAX_WORKERS];
+};
+
+static void survey_part(void *context, size_t part, size_t worker)
+{
+    struct survey *survey = context;
+    size_t count = survey->table->row_count, end = count * (part + 1) / survey->part_count;
+    struct findings found = { 0 };
+    (void)worker;
+    for (size_t i = count * part / survey->part_count; i < end; i++) {
+        struct op_row row = make_row(survey->table->context, i);
+        found.largest_ns = MAX(found.largest_ns, row.self_ns);
+        found.ops_differ |= row.op != row.name;
+        found.totals_differ |= row.total_ns != row.self_ns;
+    }
+    survey->of_part[part] = found;
+}
+
 static void survey_rows(struct table *table)
 {
     struct ops *ops = table->context;
+    struct survey survey = { table, .part_count = parallel_workers(1 + table->row_count / SPANS_WORTH_A_THREAD) };
     bool ops_differ = false, totals_differ = false;
-    for (size_t i = 0; i < table->row_count; i++) {
-        struct op_row row = make_row(ops, i);
-        ops->largest_ns = MAX(ops->largest_ns, row.self_ns);
-        ops_differ |= row.op != row.name;
-        totals_differ |= row.total_ns != row.self_ns;
+    parallel_for(survey.part_count, survey_part, &survey);
+    for (size_t part = 0; part < survey.part_count; part++) {
+        ops->largest_ns = MAX(ops->largest_ns, survey.of_part[part].largest_ns);
+        ops_differ |= survey.of_part[part].ops_differ;
+        totals_differ |= survey.of_part[part].totals_differ;
     }
     table_set_dull(table, "op", !ops_differ);
     table_set_dull(table, "total_ns", !totals_differ);

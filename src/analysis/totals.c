@@ -36,11 +36,14 @@ static void count_spans(void *context, const struct span_batch *batch, size_t pa
     (void)part;
     for (uint32_t k = 0; k < batch->count; k++) {
         uint32_t group = batch->rows[k];
-        if (group == NO_ID || atomic_load_explicit(&counts[group], memory_order_relaxed) >= SEVERAL)
+        unsigned count = group == NO_ID ? SEVERAL : atomic_load_explicit(&counts[group], memory_order_relaxed);
+        if (count >= SEVERAL)
             continue;
         /* Lanes, steps and files stay in their order, since two may have one name. */
-        bool may_be_lone = batch->call_ns[k] == dur[k] && selection->by < BY_LANE;
-        atomic_fetch_add_explicit(&counts[group], may_be_lone ? LONE : SEVERAL, memory_order_relaxed);
+        if (!count && batch->call_ns[k] == dur[k] && selection->by < BY_LANE)
+            atomic_fetch_add_explicit(&counts[group], LONE, memory_order_relaxed);
+        else
+            atomic_store_explicit(&counts[group], SEVERAL, memory_order_relaxed);
     }
 }
 
