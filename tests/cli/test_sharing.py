@@ -1,9 +1,9 @@
 """Exports, reports and charts."""
 
 import csv
+import gzip
 import html
 import io
-import gzip
 import json
 import os
 import resource
