@@ -144,7 +144,7 @@ static void invert(struct builder *builder)
         for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = nodes[at].parent, callers++) {
             uint32_t callee_row = index;
             index = trie_child(&chains, callee_row, nodes[at].id);
-            if (index == inverted.rows.count)
+            if (index >= inverted.rows.count)
                 add_row(&inverted, callee_row, nodes[at].id);
             path_sum_add(&inverted.rows.items[index].sum, &callee);
         }
