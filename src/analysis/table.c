@@ -71,7 +71,9 @@ void table_set_dull(struct table *table, const char *key, bool dull)
 void table_dull_empty_columns(struct table *table)
 {
     for (size_t column = 0; column < table->columns->count && table->row_count; column++) {
-        size_t row = table->dull >> column & 1 ? table->row_count : 0;
+        if (table->dull >> column & 1)
+            continue;
+        size_t row = 0;
         while (row < table->row_count && table_get(table, row, column).type == VALUE_ABSENT)
             row++;
         table->dull |= (uint64_t)(row == table->row_count) << column;

@@ -63,7 +63,7 @@ const struct columns tree_columns = COLUMNS(columns);
 struct builder {
     const struct selection *selection;
     VEC(struct tree_row) rows;
-    VEC(struct trie_node) nodes; /* by row: its parent and its name */
+    VEC(uint32_t) name_ids; /* by row */
 };
 
 static uint32_t add_row(struct builder *builder, uint32_t parent, uint32_t name)
@@ -73,13 +73,13 @@ static uint32_t add_row(struct builder *builder, uint32_t parent, uint32_t name)
         builder->rows.items[parent].has_children = true;
         child.depth = builder->rows.items[parent].depth + 1;
     }
-    VEC_PUSH(builder->nodes, (struct trie_node){ parent, name });
+    VEC_PUSH(builder->name_ids, name);
     return (uint32_t)VEC_PUSH(builder->rows, child);
 }
 
 static void builder_free(struct builder *builder)
 {
-    VEC_FREE(builder->nodes);
+    VEC_FREE(builder->name_ids);
     VEC_FREE(builder->rows);
 }
 
@@ -119,33 +119,35 @@ static void fill_passages(struct builder *builder)
 /* Device time includes that of the rows below, so under a call of the same name it has been counted already. */
 static int64_t uncounted_device_ns(const struct builder *builder, uint32_t row)
 {
-    const struct trie_node *nodes = builder->nodes.items;
-    for (uint32_t at = nodes[row].parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
-        if (nodes[at].id == nodes[row].id && builder->rows.items[at].sum.outlasts_ns)
+    const struct tree_row *rows = builder->rows.items;
+    const uint32_t *name_ids = builder->name_ids.items;
+    for (uint32_t at = rows[row].parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
+        if (name_ids[at] == name_ids[row] && rows[at].sum.outlasts_ns)
             return 0;
-        at = nodes[at].parent;
+        at = rows[at].parent;
     }
-    return builder->rows.items[row].sum.device_ns;
+    return rows[row].sum.device_ns;
 }
 
 static void invert(struct builder *builder)
 {
-    const struct trie_node *nodes = builder->nodes.items;
+    const struct tree_row *rows = builder->rows.items;
+    const uint32_t *name_ids = builder->name_ids.items;
     struct builder inverted = { .selection = builder->selection };
     struct trie chains = { 0 }; /* whose nodes are its rows */
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
-        struct path_sum callee = builder->rows.items[i].sum;
+        struct path_sum callee = rows[i].sum;
         if (!callee.outlasts_ns)
             continue;
         callee.total_ns = callee.self_ns;
         callee.self_ns = 0;
         callee.device_ns = callee.device_ns ? uncounted_device_ns(builder, i) : 0;
         uint32_t index = NO_ID;
-        for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = nodes[at].parent, callers++) {
+        for (uint32_t at = i, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = rows[at].parent, callers++) {
             uint32_t callee_row = index;
-            index = trie_child(&chains, callee_row, nodes[at].id);
+            index = trie_child(&chains, callee_row, name_ids[at]);
             if (index >= inverted.rows.count)
-                add_row(&inverted, callee_row, nodes[at].id);
+                add_row(&inverted, callee_row, name_ids[at]);
             path_sum_add(&inverted.rows.items[index].sum, &callee);
         }
         inverted.rows.items[index].sum.self_ns += callee.total_ns;

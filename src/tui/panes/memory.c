@@ -41,9 +41,14 @@ static bool narrow(struct task *task, struct error *err)
     return true;
 }
 
+static const struct table *shown_table(const struct pane *pane)
+{
+    return pane->slots[SLOT_SHOWN] ? pane->slots[SLOT_SHOWN]->table : NULL;
+}
+
 static const struct memory_row *selected_row(struct memory_pane *pane)
 {
-    const struct table *table = pane->pane.slots[SLOT_SHOWN] ? pane->pane.slots[SLOT_SHOWN]->table : NULL;
+    const struct table *table = shown_table(&pane->pane);
     if (!table || !table->row_count)
         return NULL;
     pane->cursor = MIN(pane->cursor, table->row_count - 1);
@@ -157,7 +162,7 @@ static void draw_row(const struct memory_pane *pane, const struct table *table, 
 static int wanted_height(struct pane *pane)
 {
     enum { MOST_WANTED = 100 };
-    const struct table *table = pane->slots[SLOT_SHOWN] ? pane->slots[SLOT_SHOWN]->table : NULL;
+    const struct table *table = shown_table(pane);
     int count = 1;
     while (table && (size_t)count < MIN(table->row_count, MOST_WANTED) &&
            TABLE_ROW(table, struct memory_row, count)->max.integer)
@@ -248,7 +253,7 @@ static const char *selected_text(struct pane *pane)
 
 static bool table(struct pane *pane, struct table_view *view)
 {
-    const struct table *series = pane->slots[SLOT_SHOWN] ? pane->slots[SLOT_SHOWN]->table : NULL;
+    const struct table *series = shown_table(pane);
     if (series)
         *view = (struct table_view){ .table = series, .count = series->row_count, .sort = SIZE_MAX };
     return series != NULL;
