@@ -44,7 +44,7 @@ update-reference: contrib/reference/reference
 
 # Tests
 unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline \
-	tests/unit/keys tests/unit/long_list
+	tests/unit/calls tests/unit/keys tests/unit/long_list
 check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
 TESTS = tests/cli/run.py
 TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
@@ -71,10 +71,12 @@ tests_unit_tables_SOURCES = tests/unit/tables.c $(support)
 tests_unit_tables_LDADD = $(LDADD_UNIT)
 tests_unit_timeline_SOURCES = tests/unit/timeline.c $(support)
 tests_unit_timeline_LDADD = $(LDADD_UNIT)
+tests_unit_calls_SOURCES = tests/unit/calls.c $(support)
+tests_unit_calls_LDADD = $(LDADD_UNIT)
 tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
 tests_unit_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
 tests_unit_keys_LDADD = $(LDADD_UNIT)
-tests_unit_long_list_SOURCES = tests/unit/long_list.c tests/unit/driver.c tests/unit/driver.h
+tests_unit_long_list_SOURCES = tests/unit/long_list.c tests/unit/driver.c tests/unit/driver.h $(support)
 tests_unit_long_list_LDADD = $(LDADD_UNIT)
 tests_unit_screen_SOURCES = tests/unit/screen.c tests/unit/driver.c tests/unit/driver.h
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/targets.c tests/fuzz/targets.h $(support)
@@ -92,9 +94,11 @@ EXTRA_DIST = $(rule_files) src/match/embed-rules src/tui/fallback.terminfo doc/p
 libproftop_a_SOURCES = \
 	src/analysis/activity.c src/analysis/activity.h \
 	src/analysis/allocations.c src/analysis/allocations.h \
+	src/analysis/call_columns.c src/analysis/call_columns.h \
 	src/analysis/call_lists.c src/analysis/call_lists.h \
 	src/analysis/call_paths.c src/analysis/call_paths.h \
 	src/analysis/calls.c src/analysis/calls.h \
+	src/analysis/calls_front.c src/analysis/calls_front.h \
 	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/columns.c src/analysis/columns.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -133,7 +137,6 @@ libproftop_a_SOURCES = \
 	src/analysis/timeline/marks.c src/analysis/timeline/marks.h \
 	src/analysis/timeline/view.c src/analysis/timeline/view.h \
 	src/analysis/totals.c src/analysis/totals.h \
-	src/analysis/tracks.c src/analysis/tracks.h \
 	src/analysis/tree.c src/analysis/tree.h \
 	src/analysis/value.c src/analysis/value.h \
 	src/arrow/batch.c src/arrow/batch.h \
@@ -265,6 +268,7 @@ libproftop_a_SOURCES = \
 	src/output/web/svg_page.c src/output/web/svg_page.h \
 	src/output/web/svg_timeline.c src/output/web/svg_timeline.h \
 	src/store/combine.c src/store/combine.h \
+	src/store/depths.c src/store/depths.h \
 	src/store/kind.c src/store/kind.h \
 	src/store/lane.c src/store/lane.h \
 	src/store/log.c src/store/log.h \
@@ -274,6 +278,7 @@ libproftop_a_SOURCES = \
 	src/store/profile.c src/store/profile.h \
 	src/store/series.c src/store/series.h \
 	src/store/strings.c src/store/strings.h \
+	src/store/tracks.c src/store/tracks.h \
 	src/store/trie.c src/store/trie.h \
 	src/store/tuple_index.c src/store/tuple_index.h \
 	src/tui/actions.c \

@@ -2,7 +2,6 @@
 
 #include "analysis/log_rows.h"
 #include "analysis/memory.h"
-#include "analysis/tracks.h"
 #include "base/minmax.h"
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -62,7 +61,6 @@ struct grouping {
     size_t key_count;
     VEC(struct stretch) stretches;
     uint8_t *log_rows_kept; /* NULL if all are */
-    struct tracks tracks;
     struct tally tallies[MAX_WORKERS];
 };
 
@@ -174,7 +172,7 @@ static const char *text_of_change(const struct grouping *grouping, const struct 
                                   enum key key, size_t *hint)
 {
     const struct query *query = grouping->query;
-    const struct tracks *tracks = &grouping->tracks;
+    const struct tracks *tracks = &query->naming->tracks;
     if (key == KEY_SERIES)
         return profile_text(query->profile, series->name);
     if (key == KEY_EVENT)
@@ -254,7 +252,6 @@ static void grouping_free(struct grouping *grouping)
         VEC_FREE(tally->row_of_list);
         VEC_FREE(tally->rows);
     }
-    tracks_free(&grouping->tracks);
     mem_free(grouping->log_rows_kept);
     VEC_FREE(grouping->stretches);
 }
@@ -306,7 +303,6 @@ struct table *allocations_table(const struct query *query, const char *keys, str
     if (!parse_keys(&grouping, query->profile, keys, err))
         return NULL;
     const char *remark = " · net is an estimate: the log cannot pair a free with its allocation";
-    tracks_init(&grouping.tracks, query->profile);
     if (query->profile->log) {
         grouping.log_rows_kept = log_rows_in_scope(query);
         cut_into_stretches(&grouping, NULL, 0, query->profile->log->row_count);

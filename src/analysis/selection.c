@@ -67,7 +67,7 @@ static bool select_lanes(struct selection *selection, const struct scope *scope,
             continue;
         uint32_t first = scope->has_from ? first_call_at(lane, scope->from_ns) : 0;
         uint32_t end = scope->has_to ? first_call_at(lane, scope->to_ns) : lane->count;
-        const char *name = selection->tracks.list[selection->tracks.of_lane[i]].name;
+        const char *name = selection->naming->tracks.list[selection->naming->tracks.of_lane[i]].name;
         selection->lanes[i] = (struct lane_range){ first, MAX(first, end), pattern_keeps(scope->lane, matcher, name) };
     }
     return matcher_finish(matcher, err);
@@ -80,9 +80,10 @@ static void make_lane_rows(struct selection *selection)
     selection->lane_rows = ids_new(profile->lanes.count);
     for (size_t i = 0; i < profile->lanes.count; i++) {
         const struct recording *recording = lane_recording(profile, &profile->lanes.items[i]);
-        uint32_t track = selection->tracks.of_lane[i];
+        uint32_t track = selection->naming->tracks.of_lane[i];
         if (selection->by == BY_LANE)
-            selection->lane_rows[i] = add_row(selection, idmap_at(&rows, track), selection->tracks.list[track].name);
+            selection->lane_rows[i] =
+                add_row(selection, idmap_at(&rows, track), selection->naming->tracks.list[track].name);
         else if (selection->by == BY_RANK)
             selection->lane_rows[i] = numbered_row(selection, &rows, recording->rank, "(no rank)");
         else
@@ -145,7 +146,6 @@ struct selection *selection_new(const struct query *query, unsigned usual_sides,
     *selection = (struct selection){
         .profile = profile, .naming = query->naming, .by = scope->by, .sides = scope_sides(scope, usual_sides)
     };
-    tracks_init(&selection->tracks, profile);
     if (!select_labels(selection, scope, err) || !select_lanes(selection, scope, err)) {
         selection_free(selection);
         return NULL;
@@ -166,7 +166,6 @@ void selection_free(struct selection *selection)
 {
     if (!selection)
         return;
-    tracks_free(&selection->tracks);
     VEC_FREE(selection->row_names);
     mem_free(selection->lanes);
     mem_free(selection->steps_kept);
@@ -227,32 +226,21 @@ const char *selection_row_name(const struct selection *selection, uint32_t row)
     return row ? naming_text(selection->naming, row) : selection->by == BY_SHAPE ? "(no shape)" : "(none)";
 }
 
-static bool next_in_range(const struct selection *selection, uint32_t l, struct lane_range range,
-                          struct span_batch *batch)
+_Static_assert(NOT_A_CALL == -SPAN_FOLDED, "so that the flag makes a mask");
+
+static void find_call_lengths(const struct selection *selection, struct span_batch *batch)
 {
+    uint32_t l = batch->lane, first = batch->first, count = batch->count;
     const struct lane *lane = &selection->profile->lanes.items[l];
-    uint32_t first = batch->count ? batch->first + batch->count : range.first;
-    if (!range.kept || first >= range.end || cancel_requested())
-        return false;
-    uint32_t count = MIN(range.end - first, SELECTION_BATCH),
-             previous_row = batch->count ? batch->rows[batch->count - 1] : NO_ID;
-    batch->lane = l;
-    batch->first = first;
-    batch->count = count;
-    const uint32_t *labels = lane->label + first, *label_rows = selection->label_rows;
-    for (uint32_t k = 0; k < count; k++)
-        batch->rows[k] = label_rows[labels[k]];
+    const uint8_t *flags = lane->flags;
+    const int64_t *dur = lane->dur + first;
     bool folds_calls = selection->call_ns && lane->call;
     int64_t *call_ns = batch->room_for_call_ns;
-    batch->call_ns =
-        lane->flags || folds_calls ? memcpy(call_ns, lane->dur + first, count * sizeof *call_ns) : lane->dur + first;
-    for (uint32_t k = 0; lane->flags && k < count; k++)
-        call_ns[k] = lane->flags[first + k] & SPAN_FOLDED ? NOT_A_CALL : call_ns[k];
-    if (narrows_or_groups(selection)) {
-        narrow_and_group(selection, (struct span_ref){ l, first }, count, batch->rows);
-        for (uint32_t k = 0; lane->flags && k < count; previous_row = batch->rows[k++])
-            batch->rows[k] = call_ns[k] == NOT_A_CALL ? previous_row : batch->rows[k];
-    }
+    batch->call_ns = flags || folds_calls ? call_ns : dur;
+    if (folds_calls && !flags)
+        memcpy(call_ns, dur, count * sizeof *call_ns);
+    for (size_t k = 0; flags && k < count; k++)
+        call_ns[k] = dur[k] | -(int64_t)(flags[first + k] & SPAN_FOLDED);
     for (uint32_t k = 0; folds_calls && k < count; k++) {
         uint32_t call = lane->call[first + k];
         if (call == NO_ID || batch->rows[k] == NO_ID)
@@ -260,12 +248,48 @@ static bool next_in_range(const struct selection *selection, uint32_t l, struct 
         bool is_head = selection->call_heads[call].lane == l && selection->call_heads[call].index == first + k;
         call_ns[k] = is_head ? selection->call_ns[call] : NOT_A_CALL;
     }
+}
+
+static bool next_in_range(const struct selection *selection, uint32_t l, struct lane_range range,
+                          struct span_batch *batch)
+{
+    const struct lane *lane = &selection->profile->lanes.items[l];
+    uint32_t first = batch->count ? batch->first + batch->count : range.first;
+    if (!range.kept || first >= range.end || cancel_requested())
+        return false;
+    uint32_t count = MIN(range.end - first, SELECTION_BATCH);
+    uint32_t previous_row = batch->count
+                                ? batch->rows[batch->count - 1]
+                                : selection_group_of(selection, (struct span_ref){ l, lane_call_head(lane, first) });
+    batch->lane = l;
+    batch->first = first;
+    batch->count = count;
+    const uint32_t *labels = lane->label + first, *label_rows = selection->label_rows;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < count; k++)
+        batch->rows[k] = label_rows[labels[k]];
+    if (narrows_or_groups(selection)) {
+        narrow_and_group(selection, (struct span_ref){ l, first }, count, batch->rows);
+        for (uint32_t k = 0; lane->flags && k < count; previous_row = batch->rows[k++])
+            batch->rows[k] = lane->flags[first + k] & SPAN_FOLDED ? previous_row : batch->rows[k];
+    }
+    if (!selection->omits_call_ns)
+        find_call_lengths(selection, batch);
     return true;
 }
 
 bool selection_next(const struct selection *selection, uint32_t l, struct span_batch *batch)
 {
     return next_in_range(selection, l, selection->lanes[l], batch);
+}
+
+bool selection_read(const struct selection *selection, struct span_ref first, uint32_t count, struct span_batch *batch)
+{
+    struct lane_range range = selection->lanes[first.lane];
+    range.first = first.index;
+    range.end = first.index + MIN(count, range.end - first.index);
+    batch->count = 0;
+    return next_in_range(selection, first.lane, range, batch);
 }
 
 static size_t range_length(struct lane_range range)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/scope.h"
-#include "analysis/tracks.h"
 #include "base/parallel.h"
 
 enum { SELECTION_BATCH = 2048, NOT_A_CALL = -1 };
@@ -19,7 +18,6 @@ struct selection {
     enum group_key by;
     unsigned sides;
     int64_t min_dur_ns;
-    struct tracks tracks;
     struct lane_range *lanes;
     uint8_t *steps_kept; /* NULL if all are */
 
@@ -31,6 +29,7 @@ struct selection {
     /* Where device spans that share a launching call are one call: its length, and the span that stands for it. */
     int64_t *call_ns;
     struct span_ref *call_heads;
+    bool omits_call_ns; /* set by a reader of batches that has no use for it */
     struct arena arena;
 };
 
@@ -48,6 +47,9 @@ struct span_batch {
 
 /* Set BATCH->count to 0 before the first call for a lane. Stops early on cancel. */
 bool selection_next(const struct selection *selection, uint32_t lane, struct span_batch *batch);
+
+/* The same from any span in a lane's range, for at most COUNT spans. */
+bool selection_read(const struct selection *selection, struct span_ref first, uint32_t count, struct span_batch *batch);
 
 #define EACH_BATCH(batch, selection, lane) for ((batch).count = 0; selection_next((selection), (lane), &(batch));)
 

@@ -81,7 +81,8 @@ const char *table_first_text(const void *table, uint32_t row); /* the usual tie_
 /* For each row, whether FILTER keeps its first text. Free with mem_free. NULL on error. */
 uint8_t *table_rows_matching(const struct table *table, const struct pattern *filter, struct error *err);
 /* Its first WANTED rows, or all if it has fewer, in order. Numbers descend, text ascends, and absent
- * values come last even when reversed. A long table is left unfinished on cancel. Free with mem_free. */
+ * values come last even when reversed. On cancel, a long table gives any of its rows, even twice. Free with mem_free.
+ */
 uint32_t *table_top_rows(const struct table *table, size_t column, bool reverse, size_t wanted);
 /* The same for COUNT of its rows, given in ascending order. */
 uint32_t *table_top_rows_among(const struct table *table, const uint32_t *rows, size_t count, size_t column,

@@ -104,7 +104,7 @@ static void sort_front(const struct sorting *by, uint32_t *order, size_t count, 
 
 /* A long table is first dealt into bands of about equal length. Those are sorted side by side, with room only for the
  * ones in hand, and the rows past what is wanted are neither told apart nor sorted. */
-enum { BANDS = 64, SAMPLES_PER_BAND = 8, ROWS_PER_TASK = 16384, LONG_TABLE = 4 * ROWS_PER_TASK };
+enum { BANDS = 256, SAMPLES_PER_BAND = 4, ROWS_PER_TASK = 16384, LONG_TABLE = 4 * ROWS_PER_TASK };
 
 /* All that decides a row's place, most telling first. NAME is NULL until a tie needs it. */
 struct row_key {
@@ -195,22 +195,27 @@ static inline size_t find_band(const struct banding *banding, uint32_t row)
     return band;
 }
 
+static size_t task_end(const struct banding *banding, size_t task)
+{
+    return cancel_requested() ? 0 : MIN((task + 1) * ROWS_PER_TASK, banding->count);
+}
+
 static void find_bands(void *context, size_t task, size_t worker)
 {
     const struct banding *banding = context;
     (void)worker;
-    for (size_t i = task * ROWS_PER_TASK, end = MIN(i + ROWS_PER_TASK, banding->count); i < end; i++) {
-        size_t band = find_band(banding, row_at(banding, i));
-        banding->band_of[i] = (uint8_t)band;
-        banding->next_places[task][band]++;
-    }
+    size_t first = task * ROWS_PER_TASK, end = task_end(banding, task);
+    for (size_t i = first; i < end; i++)
+        banding->band_of[i] = (uint8_t)find_band(banding, row_at(banding, i));
+    for (size_t i = first; i < end; i++) /* apart, or each search may have to wait for the count before it */
+        banding->next_places[task][banding->band_of[i]]++;
 }
 
 static void place_rows(void *context, size_t task, size_t worker)
 {
     const struct banding *banding = context;
     (void)worker;
-    for (size_t i = task * ROWS_PER_TASK, end = MIN(i + ROWS_PER_TASK, banding->count); i < end; i++)
+    for (size_t i = task * ROWS_PER_TASK, end = task_end(banding, task); i < end; i++)
         if (banding->band_of[i] < banding->band_count)
             banding->order[banding->next_places[task][banding->band_of[i]]++] = row_at(banding, i);
 }
@@ -221,7 +226,7 @@ static void deal_rows(struct banding *banding)
     banding->band_of = NEW_UNCLEARED(uint8_t, banding->count);
     banding->next_places = mem_zeroed(task_count, sizeof *banding->next_places);
     parallel_for(task_count, find_bands, banding);
-    for (uint32_t band = 0, place = 0; place < banding->wanted; band++) {
+    for (uint32_t band = 0, place = 0; place < banding->wanted && !cancel_requested(); band++) {
         for (size_t task = 0; task < task_count; task++) {
             uint32_t count = banding->next_places[task][band];
             banding->next_places[task][band] = place;
@@ -229,7 +234,7 @@ static void deal_rows(struct banding *banding)
         }
         banding->first_places[++banding->band_count] = place;
     }
-    banding->order = NEW_UNCLEARED(uint32_t, banding->first_places[banding->band_count]);
+    banding->order = NEW_ARRAY(uint32_t, MAX(banding->first_places[banding->band_count], banding->wanted));
     parallel_for(task_count, place_rows, banding);
     mem_free(banding->next_places);
     mem_free(banding->band_of);
@@ -240,7 +245,7 @@ static void sort_band(void *context, size_t band, size_t worker)
     const struct banding *banding = context;
     size_t first = banding->first_places[band];
     (void)worker;
-    if (!first || !cancel_requested())
+    if (!cancel_requested())
         sort_front(&banding->by, banding->order + first, banding->first_places[band + 1] - first,
                    banding->wanted - first);
 }

@@ -276,13 +276,13 @@ void totals_compute(struct totals *totals, const struct selection *selection)
         merge_part(totals, &pass.parts[i]);
     VEC_TRIM(totals->shares);
 
-    uint8_t *track_used = NEW_ARRAY(uint8_t, selection->tracks.count);
+    uint8_t *track_used = NEW_ARRAY(uint8_t, selection->naming->tracks.count);
     uint32_t *open_in_row = NEW_ARRAY(uint32_t, totals->summed_count);
     for (uint32_t l = 0; l < profile->lanes.count; l++) {
         if (!pass.lane_used[l])
             continue;
-        totals->track_count += !track_used[selection->tracks.of_lane[l]];
-        track_used[selection->tracks.of_lane[l]] = true;
+        totals->track_count += !track_used[selection->naming->tracks.of_lane[l]];
+        track_used[selection->naming->tracks.of_lane[l]] = true;
         if (profile->lanes.items[l].device_ns)
             add_device_time(totals, l, open_in_row);
     }

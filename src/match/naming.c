@@ -99,6 +99,7 @@ struct naming *naming_new(const struct profile *profile, const struct rules *rul
 {
     struct naming *naming = NEW(struct naming);
     naming->profile = profile;
+    tracks_init(&naming->tracks, profile);
     naming->kinds = NEW_UNCLEARED(uint8_t, profile->labels.count);
     struct string_pass pass = { .naming = naming, .rules = rules, .count = strings_count(&profile->strings) };
     pass.uses = NEW_ARRAY(uint8_t, pass.count);
@@ -136,6 +137,7 @@ void naming_free(struct naming *naming)
     if (!naming)
         return;
     strings_free(&naming->new_strings);
+    tracks_free(&naming->tracks);
     mem_free(naming->kinds);
     mem_free(naming->new_ids[RULE_NAME]);
     mem_free(naming->new_ids[RULE_OP]);

@@ -1,8 +1,9 @@
-/* The labels of a profile after rules. The store keeps the raw names, so other rules need no reload. */
+/* The labels of a profile after rules, and the names of its lanes. The store keeps the raw names, so other rules need
+ * no reload. */
 #pragma once
 
 #include "match/rules.h"
-#include "store/profile.h"
+#include "store/tracks.h"
 
 /* Equal texts have equal ids. */
 struct named_label {
@@ -15,6 +16,7 @@ struct naming {
     uint8_t *kinds;             /* by label index */
     uint32_t *new_ids[2];       /* by RULE_NAME or RULE_OP, then string; 0 where rules change nothing */
     struct strings new_strings; /* what rules wrote; one that the profile lacks has an id after its last */
+    struct tracks tracks;
 };
 
 struct naming *naming_new(const struct profile *profile, const struct rules *rules, struct error *err);

@@ -3,8 +3,6 @@
 #include "base/minmax.h"
 #include "base/vector.h"
 
-enum { SPANS_PER_MARK = 64 };
-
 bool lane_is_in_single_file(const struct lane *lane)
 {
     for (uint32_t i = 1; i < lane->count; i++)
@@ -64,30 +62,4 @@ void lane_fold_only_children(struct lane *lane)
         else if (parent[i] != NO_ID) /* a later child: the first was not the only one */
             flags[parent[i] + 1] &= (uint8_t)~SPAN_FOLDED;
     }
-}
-
-uint32_t *lane_depth_marks(const struct lane *lane)
-{
-    uint32_t *marks = NEW_ARRAY(uint32_t, lane->count / SPANS_PER_MARK + 1);
-    for (size_t i = SPANS_PER_MARK; lane->parent && i < lane->count; i += SPANS_PER_MARK)
-        marks[i / SPANS_PER_MARK] = lane_depth(lane, marks, (uint32_t)i);
-    return marks;
-}
-
-/* The span and the last marked one before it both climb, until they meet. */
-uint32_t lane_depth(const struct lane *lane, const uint32_t *marks, uint32_t index)
-{
-    if (lane_parent(lane, index) == NO_ID)
-        return 0;
-    uint32_t marked = (index - 1) / SPANS_PER_MARK * SPANS_PER_MARK, depth = marks[marked / SPANS_PER_MARK];
-    while (index != marked) {
-        if (index + 1 > marked + 1) { /* NO_ID comes before all */
-            index = lane->parent[index];
-            depth++;
-        } else {
-            marked = lane->parent[marked];
-            depth--;
-        }
-    }
-    return depth;
 }

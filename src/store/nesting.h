@@ -14,7 +14,3 @@ void lane_find_parents(struct lane *lane);
 void lane_share_out_time(struct lane *lane);
 /* Marks each span that is the only child of one with the same label as part of that call. */
 void lane_fold_only_children(struct lane *lane);
-
-/* The depths of a few spans, from which any other is a short climb. Free with mem_free. */
-uint32_t *lane_depth_marks(const struct lane *lane);
-uint32_t lane_depth(const struct lane *lane, const uint32_t *marks, uint32_t index); /* 0 at the top */

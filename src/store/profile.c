@@ -100,12 +100,17 @@ void profile_add_doubt(struct profile *profile, const char *what, const char *ex
     add_notice(profile, (struct notice){ NULL, what, example, NOTICE_DOUBT, count, ABSENT });
 }
 
-size_t profile_workers(const struct profile *profile)
+size_t profile_span_total(const struct profile *profile)
 {
     size_t count = 0;
     VEC_EACH(lane, profile->lanes)
         count += lane->count;
-    return 1 + count / SPANS_WORTH_A_THREAD;
+    return count;
+}
+
+size_t profile_workers(const struct profile *profile)
+{
+    return 1 + profile_span_total(profile) / SPANS_WORTH_A_THREAD;
 }
 
 struct stretches {

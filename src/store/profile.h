@@ -82,6 +82,7 @@ size_t profile_workers(const struct profile *profile); /* how many threads a pas
 /* Calls BODY, in parallel, for stretches that between them hold each span once. */
 typedef void stretch_body(void *context, const struct lane *lane, size_t first, size_t end, size_t worker);
 void profile_each_stretch(const struct profile *profile, stretch_body *body, void *context);
+size_t profile_span_total(const struct profile *profile);
 size_t profile_span_count(const struct profile *profile, enum side side);
 size_t profile_rank_count(const struct profile *profile); /* distinct ranks loaded; 0 if none is known */
 

@@ -73,7 +73,7 @@ void explorer_free(struct explorer *explorer);
 void explorer_press(struct explorer *explorer, const char *key);
 void explorer_click(struct explorer *explorer, int x, int y);
 bool explorer_is_loading(const struct explorer *explorer);
-/* Collects and starts tasks for up to TIMEOUT_MS; -1 waits until none is left. True if one is still running. */
+/* Collects and starts tasks for up to TIMEOUT_MS; -1 waits until none is left. True if one is running or due. */
 bool explorer_work(struct explorer *explorer, int timeout_ms);
 /* Cancels the running task, and waits for it. */
 void explorer_stop_work(struct explorer *explorer);

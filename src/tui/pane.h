@@ -7,7 +7,7 @@
 
 struct explorer;
 
-enum { PANE_SLOTS = 5 };
+enum { PANE_SLOTS = 6 };
 
 /* The start of every pane's own struct. */
 struct pane {

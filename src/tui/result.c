@@ -24,6 +24,7 @@ void result_drop(struct result **slot)
         return;
     page_free(&result->page);
     marks_free(result->marks);
+    call_index_free(result->call_index);
     path_sums_free(result->path_sums);
     call_paths_free(result->paths);
     timeline_free(result->timeline);

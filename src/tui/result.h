@@ -2,6 +2,7 @@
  * last one while the next is worked out. Only the thread that draws counts references. */
 #pragma once
 
+#include "analysis/calls_front.h"
 #include "analysis/job.h"
 #include "analysis/page.h"
 #include "analysis/path_sums.h"
@@ -19,6 +20,7 @@ struct result {
     uint8_t *colours;
     struct timeline *timeline;
     struct marks *marks;
+    struct call_index *call_index;
     struct call_paths *paths;
     struct path_sums *path_sums;
 

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 enum {
-    QUICK_ANSWER_MS = 8, /* most tasks end within this, and then cost no extra frame */
+    QUICK_ANSWER_MS = 13, /* most tasks end within this, and then cost no extra frame */
+    FRAME_SENT_MS = 5,
     TYPED_AHEAD_MS = 250,
     PROGRESS_MS = 100,
     LONGEST_COPY = 100000,
@@ -99,7 +100,8 @@ bool explorer_run(const struct explorer_setup *setup, struct error *err)
         terminal_show(canvas, explorer->wants_repaint);
         explorer->wants_repaint = false;
         send_clipboard(&explorer->clipboard);
-        ending_signal = terminal_wait(busy ? worker_done_fd(explorer->worker) : -1, busy ? PROGRESS_MS : -1);
+        int wait_ms = !busy ? -1 : explorer->task ? PROGRESS_MS : FRAME_SENT_MS;
+        ending_signal = terminal_wait(busy ? worker_done_fd(explorer->worker) : -1, wait_ms);
     }
     cancel_set(true);
     terminal_close();

@@ -103,22 +103,26 @@ void explorer_stop_work(struct explorer *explorer)
 bool explorer_work(struct explorer *explorer, int timeout_ms)
 {
     int64_t started_ns = monotonic_ns();
+    bool has_news = false;
     for (struct need need; !explorer->quits;) {
         enum urgency wanted = find_need(explorer, &need);
         if (!wanted && !explorer->task)
             break;
         bool is_awaited = !wanted || !need.is_out_of_sight;
         explorer->busy_since_ns = !is_awaited ? 0 : explorer->busy_since_ns ? explorer->busy_since_ns : monotonic_ns();
+        if (!is_awaited && has_news && timeout_ms >= 0) /* it would take the cores from the frame that shows them */
+            return true;
         if (!explorer->task)
             start_task(explorer, &need);
         else if (!wanted || need.slot != explorer->task->need.slot || need.stamp != explorer->task->need.stamp)
             cancel_set(true);
         /* A frame that is already late does not wait for what can be filled in afterwards. */
         int64_t from_ns = wanted == NEEDS_LATER ? MIN(explorer->busy_since_ns, started_ns) : started_ns;
-        int64_t left_ms = timeout_ms - (monotonic_ns() - from_ns) / NS_PER_MS;
+        int64_t left_ms = is_awaited ? timeout_ms - (monotonic_ns() - from_ns) / NS_PER_MS : 0;
         if (!worker_collect(explorer->worker, timeout_ms < 0 ? -1 : (int)MAX(left_ms, 0)))
             return true;
         finish_task(explorer);
+        has_news = true;
     }
     explorer->busy_since_ns = 0;
     return false;

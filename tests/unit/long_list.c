@@ -1,41 +1,41 @@
 /* Keys that come while only the front of a long table is sorted. */
 #include "driver.h"
+#include "support.h"
 
 #include "tui/panes/listing.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cmocka.h>
 
-enum { ROWS = 80000, ROOTS = 20, PATH_BYTES = 64 };
+enum { ROWS = 80000, ROOTS = 20 };
 
-static char path[PATH_BYTES], nested_path[PATH_BYTES];
+static char path[MEMORY_PATH_BYTES], nested_path[MEMORY_PATH_BYTES];
 
 /* The longest is n0, and then n1 and so on, in a shuffled file. Nested, root0 holds n0, n20 and so on. */
-static int write_trace(char *name, bool is_nested)
+static void write_trace(char *name, bool is_nested)
 {
-    int fd = memfd_create("input", 0);
-    FILE *file = fdopen(dup(fd), "w");
+    struct buffer text = { 0 };
     for (long i = 0; i < ROWS; i++) {
         long number = i * 7919 % ROWS;
-        fprintf(file, "%c{\"ph\":\"X\",\"name\":\"n%ld\",\"tid\":%ld,\"ts\":%ld,\"dur\":%ld}", i ? ',' : '[', number,
-                is_nested ? number % ROOTS : 0, (i + 1) * ROWS, ROWS - number);
+        buffer_printf(&text, "%c{\"ph\":\"X\",\"name\":\"n%ld\",\"tid\":%ld,\"ts\":%ld,\"dur\":%ld}", i ? ',' : '[',
+                      number, is_nested ? number % ROOTS : 0, (i + 1) * ROWS, ROWS - number);
     }
     for (long root = 0; is_nested && root < ROOTS; root++)
-        fprintf(file, ",{\"ph\":\"X\",\"name\":\"root%ld\",\"tid\":%ld,\"ts\":1,\"dur\":%ld}", root, root,
-                (ROWS + 2L) * ROWS - root);
-    fputc(']', file);
-    snprintf(name, PATH_BYTES, "/proc/self/fd/%d", fd);
-    return fclose(file);
+        buffer_printf(&text, ",{\"ph\":\"X\",\"name\":\"root%ld\",\"tid\":%ld,\"ts\":1,\"dur\":%ld}", root, root,
+                      (ROWS + 2L) * ROWS - root);
+    buffer_add_char(&text, ']');
+    file_in_memory(buffer_slice(&text), name);
+    buffer_free(&text);
 }
 
 static int write_traces(void **state)
 {
     (void)state;
-    return write_trace(path, false) || write_trace(nested_path, true);
+    write_trace(path, false);
+    write_trace(nested_path, true);
+    return 0;
 }
 
 static struct listing *listing_of(const struct driver *driver)
@@ -70,7 +70,8 @@ static void check_keys(const char *view, const char *keys, const char *at_first,
     explorer_press(driver->explorer, view);
     driver_settle(driver);
     press_and_hold_back(driver, keys);
-    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
+    struct result **slots = listing_of(driver)->pane.slots;
+    assert_true(slots[slots[SLOT_PREVIEW] ? SLOT_PREVIEW : SLOT_SORTED]->unsorted_count > 0);
     assert_selected(driver, at_first);
     driver_settle(driver);
     assert_int_equal(listing_shown(listing_of(driver))->unsorted_count, 0);
@@ -104,6 +105,7 @@ static void a_filter_finds_rows_beyond_the_front(void **state)
     (void)state;
     check_keys("z", "I/^n.$\nj", "n8", "n8");
     check_keys("z", "I/!999\n", "n79989", "n79989");
+    check_keys("L", "TT/!999\nj", "n79988", "n79988");
 }
 
 static void a_row_of_a_tree_unfolds_once_the_rest_comes(void **state)

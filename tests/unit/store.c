@@ -5,6 +5,7 @@
 #include "analysis/ops.h"
 #include "base/minmax.h"
 #include "base/sort.h"
+#include "store/depths.h"
 #include "store/nesting.h"
 
 #include <setjmp.h>
@@ -180,16 +181,23 @@ static void finds_depths(void **state)
     for (uint64_t seed = 0; seed < ROUNDS; seed++) {
         random_seed(seed);
         struct profile *profile = random_profile(1 + random_below(2000));
-        VEC_EACH(lane, profile->lanes) {
-            uint32_t *marks = lane_depth_marks(lane);
+        struct depths *depths = depths_new(profile);
+        for (uint32_t l = 0; l < profile->lanes.count; l++) {
+            const struct lane *lane = &profile->lanes.items[l];
+            uint32_t first = random_below(lane->count);
+            int64_t *together = NEW_ARRAY(int64_t, lane->count);
+            depths_read(depths, (struct span_ref){ l, 0 }, first, together);
+            depths_read(depths, (struct span_ref){ l, first }, lane->count - first, together + first);
             for (uint32_t i = 0; i < lane->count; i++) {
                 uint32_t depth = 0;
                 for (uint32_t at = lane_parent(lane, i); at != NO_ID; at = lane_parent(lane, at))
                     depth++;
-                assert_int_equal(lane_depth(lane, marks, i), depth);
+                assert_int_equal(depths_get(depths, (struct span_ref){ l, i }), depth);
+                assert_int_equal(together[i], depth);
             }
-            mem_free(marks);
+            mem_free(together);
         }
+        depths_free(depths);
         profile_free(profile);
     }
 }

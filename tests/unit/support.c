@@ -18,13 +18,19 @@ uint32_t random_below(uint32_t limit)
     return (uint32_t)((random_state >> 32) * limit >> 32);
 }
 
-struct profile *load_text(struct slice text, const struct load_options *options, struct error *err)
+int file_in_memory(struct slice text, char path[MEMORY_PATH_BYTES])
 {
-    char path[64];
     int fd = memfd_create("input", 0);
     if (fd < 0 || write(fd, text.bytes, text.length) != (ssize_t)text.length)
         abort();
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    snprintf(path, MEMORY_PATH_BYTES, "/proc/self/fd/%d", fd);
+    return fd;
+}
+
+struct profile *load_text(struct slice text, const struct load_options *options, struct error *err)
+{
+    char path[MEMORY_PATH_BYTES];
+    int fd = file_in_memory(text, path);
     struct input_files files = { 0 };
     struct profile *profile = input_files_add(&files, path, err) ? load_profile(&files, options, err) : NULL;
     input_files_free(&files);

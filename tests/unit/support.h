@@ -7,6 +7,9 @@
 void random_seed(uint64_t seed);
 uint32_t random_below(uint32_t limit);
 
+enum { MEMORY_PATH_BYTES = 64 };
+/* PATH names it until the descriptor that is returned is closed. */
+int file_in_memory(struct slice text, char path[MEMORY_PATH_BYTES]);
 /* NULL, with ERR set, if it is refused. */
 struct profile *load_text(struct slice text, const struct load_options *options, struct error *err);
 /* Spans on a few threads that nest, overlap, tie and have no length, named n0 to n5, in random order. */

@@ -59,8 +59,8 @@ static void measure_lane(const struct selection *selection, uint32_t l, struct l
 static void fill_lanes(struct table *table, const struct selection *selection)
 {
     table->row_count = 0;
-    for (uint32_t t = 0; t < selection->tracks.count; t++) {
-        const struct track *track = &selection->tracks.list[t];
+    for (uint32_t t = 0; t < selection->naming->tracks.count; t++) {
+        const struct track *track = &selection->naming->tracks.list[t];
         struct lane_row row = { .name = track->name, .side = side_names[track->side], .last_ns = ABSENT };
         for (uint32_t i = 0; i < track->lane_count; i++)
             measure_lane(selection, track->lanes[i], &row);
@@ -129,7 +129,8 @@ bool timeline_describe(const struct query *query, const struct timeline_request 
     if (!selection)
         return false;
     struct pictures *pictures = NEW(struct pictures);
-    struct table *table = page_own(page, table_new(&lane_columns, selection->tracks.count, sizeof(struct lane_row)));
+    struct table *table =
+        page_own(page, table_new(&lane_columns, selection->naming->tracks.count, sizeof(struct lane_row)));
     pictures->selection = selection;
     table->context = pictures;
     table->free_context = pictures_free;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/scope.h"
-#include "analysis/tracks.h"
+#include "store/tracks.h"
 
 enum { ROW_BLOCK = 16 };
 

@@ -77,13 +77,13 @@ void timeline_lay_out(const struct timeline *timeline, const uint32_t *rows_show
 
 uint32_t *tracks_in_selection(const struct selection *selection)
 {
-    uint32_t *shown = NEW_ARRAY(uint32_t, selection->tracks.count);
+    uint32_t *shown = NEW_ARRAY(uint32_t, selection->naming->tracks.count);
     for (size_t l = 0; l < selection->profile->lanes.count; l++) {
         const struct lane *lane = &selection->profile->lanes.items[l];
         const struct recording *recording = lane_recording(selection->profile, lane);
         bool is_out_of_sight = lane->count == 1 && !lane->flags &&
                                (lane->start[0] > recording->end_ns || lane_end(lane, 0) < recording->start_ns);
-        shown[selection->tracks.of_lane[l]] |= selection->lanes[l].kept && !is_out_of_sight;
+        shown[selection->naming->tracks.of_lane[l]] |= selection->lanes[l].kept && !is_out_of_sight;
     }
     return shown;
 }

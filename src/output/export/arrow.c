@@ -64,7 +64,7 @@ static void make_dictionaries(struct exporter *exporter)
         exporter->indexes[OP][i] = intern(exporter, OP, naming_text(naming, label.op));
         exporter->indexes[KIND][i] = intern(exporter, KIND, i < label_count ? kind_names[label.kind] : "sample");
     }
-    const struct tracks *tracks = &plan->selection->tracks;
+    const struct tracks *tracks = &plan->selection->naming->tracks;
     for (size_t i = 0; i < plan->lanes.old_ids.count; i++)
         exporter->indexes[LANE][i] =
             intern(exporter, LANE, tracks->list[tracks->of_lane[plan->lanes.old_ids.items[i]]].name);

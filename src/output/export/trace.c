@@ -37,7 +37,7 @@ static void drop_first_comma(const struct exporter *exporter, struct buffer *out
 
 static void name_lanes(struct exporter *exporter)
 {
-    const struct tracks *tracks = &exporter->plan->selection->tracks;
+    const struct tracks *tracks = &exporter->plan->selection->naming->tracks;
     struct strings groups = { 0 };
     struct buffer out = { 0 };
     VEC_EACH(lane, exporter->plan->lanes.old_ids) {
@@ -63,7 +63,7 @@ static void add_samples(const void *context, size_t first, size_t end, struct bu
     const struct series *series = &plan->profile->series.list.items[samples->run.series];
     struct buffer head = { 0 };
     trace_event_open(&head, 'C', profile_text(plan->profile, series->name),
-                     plan->selection->tracks.count + 2 + series->recording, 0);
+                     plan->selection->naming->tracks.count + 2 + series->recording, 0);
     for (size_t i = first; i < end; i++) {
         int64_t cells[SAVED_FIELD_COUNT];
         export_sample_row(plan, samples->run.series, samples->run.first + i, cells);
@@ -95,7 +95,7 @@ bool export_trace(FILE *file, const struct query *query, struct error *err)
     struct export_plan *plan = export_plan_new(query, err);
     if (!plan)
         return false;
-    struct exporter exporter = { .file = file, .plan = plan, .pids = ids_new(plan->selection->tracks.count) };
+    struct exporter exporter = { .file = file, .plan = plan, .pids = ids_new(plan->selection->naming->tracks.count) };
     struct buffer header = { 0 };
     buffer_add_text(&header, "{\"proftop\":");
     export_write_header(plan, &header);

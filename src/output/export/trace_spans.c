@@ -51,7 +51,7 @@ static void add_head(struct chunk *chunk, struct head wanted)
     }
     const struct profile *profile = chunk->file->plan->profile;
     const struct label *label = &profile->labels.items[wanted.label];
-    uint32_t track = chunk->file->plan->selection->tracks.of_lane[wanted.lane];
+    uint32_t track = chunk->file->plan->selection->naming->tracks.of_lane[wanted.lane];
     *known = wanted;
     known->first = out->length;
     trace_event_open(out, wanted.phase, profile_text(profile, label->name), chunk->file->pids[track], track + 1);

@@ -33,10 +33,8 @@ static void describe_keys(struct page *page)
 
 static void describe_span(const struct task *task, struct page *page)
 {
-    struct tracks tracks;
-    tracks_init(&tracks, task->query.profile);
-    span_details(&task->query, tracks.list[tracks.of_lane[task->need.span.lane]].name, task->need.span, page);
-    tracks_free(&tracks);
+    const struct tracks *tracks = &task->query.naming->tracks;
+    span_details(&task->query, tracks->list[tracks->of_lane[task->need.span.lane]].name, task->need.span, page);
 }
 
 static bool describe(struct task *task, struct error *err)

@@ -5,7 +5,7 @@
 #include "draw/glyphs.h"
 #include "draw/page.h"
 
-enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000, FRONT_ROWS = 1000, ROWS_QUICK_TO_SORT = 65536 };
+enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
 
 static const struct listing_type *type_of(const struct listing *listing)
 {
@@ -55,16 +55,26 @@ static void sort_rows(struct result *result, const uint32_t *rows, bool only_fro
     result->order = table_top_rows_among(result->table, rows, count, result->sort, result->reverse, result->count);
 }
 
+static void sort_table(struct task *task, const struct listing_type *type, struct table *table, bool only_front)
+{
+    struct result *result = task->result;
+    start_order(result, table, task->need.number, task->need.flag);
+    if (type->sort)
+        type->sort(result, only_front && result->count > ROWS_QUICK_TO_SORT);
+    else
+        sort_rows(result, NULL, only_front);
+}
+
 static bool run_sort(struct task *task, struct error *err)
 {
-    const struct listing_type *type = task->need.context;
-    struct result *result = task->result;
-    start_order(result, task->need.source->table, task->need.number, task->need.flag);
-    if (type->sort)
-        type->sort(result, task->need.choice == SORT_FRONT && result->count > ROWS_QUICK_TO_SORT);
-    else
-        sort_rows(result, NULL, task->need.choice == SORT_FRONT);
+    sort_table(task, task->need.context, task->need.source->table, task->need.choice == SORT_FRONT);
     return cancel_check(err);
+}
+
+void listing_fill_preview(struct task *task, struct table *table, size_t count)
+{
+    sort_table(task, task->need.context, page_own(&task->result->page, table), false);
+    task->result->unsorted_count = count - task->result->count;
 }
 
 void listing_sort_own_table(struct task *task, struct table *table)
@@ -106,7 +116,7 @@ bool listing_narrow_by_name(struct task *task, struct error *err)
     return kept != NULL;
 }
 
-static struct need need_of_sort(struct listing *listing, enum sort_extent extent)
+static struct need need_of_sort(struct listing *listing)
 {
     struct result **slots = listing->pane.slots;
     /* Percentiles may come after the rest of a table, and it must then be sorted again. */
@@ -117,11 +127,19 @@ static struct need need_of_sort(struct listing *listing, enum sort_extent extent
                           run_sort,
                           slots[SLOT_TABLE],
                           .unfiltered = true,
-                          .is_out_of_sight = extent == SORT_ALL && !listing->wants_end,
                           .number = listing->sort,
-                          .choice = (int)extent,
+                          .choice = SORT_FRONT,
                           .flag = listing->reverse,
                           .context = type_of(listing) };
+}
+
+static uint64_t table_stamp(struct listing *listing)
+{
+    const struct explorer *explorer = listing->pane.explorer;
+    if (!listing->started)
+        start(listing);
+    uint64_t stamp = stamp_with(explorer_stamp(explorer, type_of(listing)->answer_filters), listing->variant);
+    return stamp_with(stamp_with(stamp, explorer->scope.by), explorer->keeps_key);
 }
 
 bool listing_need(struct pane *pane, struct need *need)
@@ -129,16 +147,13 @@ bool listing_need(struct pane *pane, struct need *need)
     struct listing *listing = (struct listing *)pane;
     const struct listing_type *type = type_of(listing);
     struct result **slots = pane->slots;
-    if (!listing->started)
-        start(listing);
-    uint64_t stamp = stamp_with(explorer_stamp(pane->explorer, type->answer_filters), listing->variant);
-    stamp = stamp_with(stamp_with(stamp, pane->explorer->scope.by), pane->explorer->keeps_key);
+    uint64_t stamp = table_stamp(listing);
     if (lacks(need, (struct need){ &slots[SLOT_TABLE], stamp, run_answer, .unfiltered = !type->answer_filters,
                                    .number = listing->variant, .context = type }))
         return true;
     if (!slots[SLOT_TABLE]->table)
         return false;
-    if (lacks(need, need_of_sort(listing, SORT_FRONT)))
+    if (lacks(need, need_of_sort(listing)))
         return true;
     stamp = stamp_with(stamp_with(slots[SLOT_SORTED]->serial, pane->explorer->filter_version), listing->narrowed);
     return type->narrow && lacks(need, (struct need){ &slots[SLOT_SHOWN], stamp, type->narrow, slots[SLOT_SORTED],
@@ -149,8 +164,23 @@ bool listing_need_later(struct pane *pane, struct need *need)
 {
     if (!pane->slots[SLOT_SORTED] || !pane->slots[SLOT_SORTED]->unsorted_count || !pane->slots[SLOT_TABLE]->table)
         return false;
-    *need = need_of_sort((struct listing *)pane, SORT_ALL);
+    *need = need_of_sort((struct listing *)pane);
+    return listing_put_off((struct listing *)pane, need);
+}
+
+bool listing_put_off(const struct listing *listing, struct need *need)
+{
+    need->choice = SORT_ALL;
+    need->is_out_of_sight = !listing->wants_end;
     return true;
+}
+
+bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
+                          struct result *source, struct need *need)
+{
+    uint64_t stamp = stamp_with(stamp_with(table_stamp(listing), listing->sort), listing->reverse);
+    return lacks(need, (struct need){ &listing->pane.slots[SLOT_PREVIEW], stamp, run, source, .number = listing->sort,
+                                      .flag = listing->reverse, .context = type_of(listing) });
 }
 
 static const char *name_at(const struct result *shown, size_t place)
@@ -164,7 +194,7 @@ static void place_cursor(struct listing *listing, const struct result *shown)
     listing->seen_serial = shown->serial;
     if (!listing->has_seen_front || listing->followed)
         listing->cursor = 0;
-    listing->has_seen_front = shown->unsorted_count > 0;
+    listing->has_seen_front = shown->unsorted_count > 0 || shown == listing->pane.slots[SLOT_PREVIEW];
     for (size_t place = 0; listing->followed && place < MIN(shown->count, LONGEST_SEARCH); place++) {
         if (name_at(shown, place) && same_text(name_at(shown, place), listing->followed)) {
             listing->cursor = place;
@@ -179,8 +209,10 @@ static void place_cursor(struct listing *listing, const struct result *shown)
 
 struct result *listing_shown(struct listing *listing)
 {
-    struct result *shown =
-        listing->pane.slots[type_of(listing)->narrow || type_of(listing)->sort ? SLOT_SHOWN : SLOT_SORTED];
+    struct result **slots = listing->pane.slots;
+    struct result *shown = slots[type_of(listing)->narrow || type_of(listing)->sort ? SLOT_SHOWN
+                                 : slots[SLOT_PREVIEW]                              ? SLOT_PREVIEW
+                                                                                    : SLOT_SORTED];
     if (!shown || !shown->table)
         return NULL;
     if (shown->serial != listing->seen_serial)

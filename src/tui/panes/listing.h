@@ -1,12 +1,14 @@
 /* A pane that is a table. Scrolling, sorting and selecting live here, once.
  *
  * Its rows come in three stages, so that each change redoes as little as it can: the table, its order, and the part
- * of that order which is shown. Of a long table only the front is sorted at first, and the rest once that is drawn. */
+ * of that order which is shown. Of a long table only the front is sorted at first, and the rest once that is drawn.
+ * Where even the table is slow to make, a pane may first make a preview: a table of only the front. */
 #pragma once
 
 #include "tui/explorer.h"
 
-enum { SLOT_TABLE, SLOT_SORTED, SLOT_SHOWN, SLOT_EXTRA };
+enum { SLOT_TABLE, SLOT_SORTED, SLOT_SHOWN, SLOT_PREVIEW, SLOT_EXTRA };
+enum { FRONT_ROWS = 250, ROWS_QUICK_TO_SORT = 65536 };
 enum sort_extent { SORT_FRONT, SORT_ALL }; /* the `choice` of a need for SLOT_SORTED */
 
 struct listing {
@@ -45,10 +47,19 @@ const char *listing_selected_text(struct pane *pane);
 bool listing_table(struct pane *pane, struct table_view *view);
 void listing_forget(struct pane *pane);
 
-/* The members of a pane_type, for a listing that adds only its own actions. */
-#define PLAIN_LISTING                                                                                             \
-    .size = sizeof(struct listing), .need = listing_need, .need_later = listing_need_later, .draw = listing_draw, \
-    .click = listing_click, .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
+/* The members of a pane_type: those that most listings share, and all for one that adds only its own actions. */
+#define LISTING_MEMBERS                                                           \
+    .size = sizeof(struct listing), .draw = listing_draw, .click = listing_click, \
+    .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
+#define PLAIN_LISTING LISTING_MEMBERS, .need = listing_need, .need_later = listing_need_later
+
+/* Whether it lacks a preview, which RUN makes from SOURCE. The task's `number` and `flag` say how to sort it. */
+bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
+                          struct result *source, struct need *need);
+/* Turns a need for the rows behind a preview into one that no frame waits for. Always true. */
+bool listing_put_off(const struct listing *listing, struct need *need);
+/* For such a RUN: the result takes over TABLE, which has the front of COUNT rows, and sorts it. */
+void listing_fill_preview(struct task *task, struct table *table, size_t count);
 
 /* The result on screen, or NULL if there is none yet. */
 struct result *listing_shown(struct listing *listing);

@@ -127,17 +127,12 @@ static const struct listing_type listing = { &op_columns, answer, .narrow = narr
 
 const struct pane_type ops_pane = {
     .title = "Ops",
-    .size = sizeof(struct listing),
     .keys = { &op_keys, &table_keys, &moving_keys },
     .has_data = has_data,
     .need = need,
     .need_later = need_later,
-    .draw = listing_draw,
     .act = act,
-    .click = listing_click,
     .wanted_height = wanted_height,
-    .selected_text = listing_selected_text,
-    .table = listing_table,
-    .forget = listing_forget,
     .listing = &listing,
+    LISTING_MEMBERS,
 };

@@ -1,4 +1,4 @@
-#include "analysis/tracks.h"
+#include "store/tracks.h"
 
 #include "base/sort.h"
 

@@ -1,0 +1,257 @@
+/* A span's key is lower the sooner it is listed. The pass notes only the lowest key of each short stretch, and the
+ * first N spans must then lie in the N stretches that come first. */
+#include "analysis/calls_front.h"
+
+#include "base/minmax.h"
+#include "base/progress.h"
+#include "base/sort.h"
+#include "store/depths.h"
+
+enum { STRETCH_SPANS = 256 };
+
+struct call_index {
+    struct depths *depths;
+    uint32_t *text_ranks; /* by id: equal for equal texts, and 0 for an empty one */
+};
+
+static struct value get_text(const struct table *table, size_t id)
+{
+    return value_text(call_text(table->context, id));
+}
+
+static uint32_t *rank_texts(const struct naming *naming)
+{
+    static const struct column only[] = { { "text", "", UNIT_TEXT, .get = get_text } };
+    static const struct columns columns = COLUMNS(only);
+    struct table texts = { &columns, call_text_count(naming), .context = (void *)naming };
+    uint32_t *order = table_top_rows(&texts, 0, false, texts.row_count), *ranks = NEW_ARRAY(uint32_t, texts.row_count);
+    const char *previous = "";
+    for (uint32_t i = 0, rank = 0; i < texts.row_count && *call_text(naming, order[i]); i++) {
+        ranks[order[i]] = rank += !same_text(previous, call_text(naming, order[i]));
+        previous = call_text(naming, order[i]);
+    }
+    mem_free(order);
+    return ranks;
+}
+
+struct call_index *call_index_new(const struct naming *naming, struct error *err)
+{
+    struct call_index *index = NEW(struct call_index);
+    *index = (struct call_index){ depths_new(naming->profile), rank_texts(naming) };
+    if (cancel_check(err))
+        return index;
+    call_index_free(index);
+    return NULL;
+}
+
+void call_index_free(struct call_index *index)
+{
+    if (!index)
+        return;
+    depths_free(index->depths);
+    mem_free(index->text_ranks);
+    mem_free(index);
+}
+
+/* Spans, or stretches by their first span, in the order of the whole table's rows. */
+struct keyed {
+    VEC(int64_t) keys;
+    VEC(struct span_ref) spans;
+};
+
+struct search {
+    const struct calls *calls;
+    size_t column;
+    const uint32_t *text_ranks;
+    uint64_t flip; /* all ones if the cells descend */
+    bool rows_are_keys;
+    struct findings {
+        struct keyed stretches;
+        size_t span_count;
+    } of_part[MAX_WORKERS];
+};
+
+static void keyed_add(struct keyed *list, int64_t key, struct span_ref span)
+{
+    VEC_PUSH(list->keys, key);
+    VEC_PUSH(list->spans, span);
+}
+
+static void keyed_free(struct keyed *list)
+{
+    VEC_FREE(list->keys);
+    VEC_FREE(list->spans);
+}
+
+/* Of equal keys, the earlier stay. Returns the highest key that may be among the first WANTED. */
+static int64_t keep_lowest(struct keyed *list, size_t wanted)
+{
+    size_t count = list->keys.count, ties = wanted, kept = 0;
+    if (count <= wanted)
+        return INT64_MAX;
+    int64_t *keys = list->keys.items, *copy = memcpy(NEW_UNCLEARED(int64_t, count), keys, count * sizeof *keys);
+    int64_t highest = select_rank(copy, count, wanted - 1);
+    for (size_t i = 0; i < wanted; i++)
+        ties -= copy[i] < highest;
+    mem_free(copy);
+    for (size_t i = 0; i < count; i++) {
+        if (keys[i] > highest || (keys[i] == highest && !ties))
+            continue;
+        ties -= keys[i] == highest;
+        keys[kept] = keys[i];
+        list->spans.items[kept++] = list->spans.items[i];
+    }
+    list->keys.count = list->spans.count = kept;
+    return highest;
+}
+
+/* The sum wraps round, so that an absent cell gets the highest key both ways, with no test. */
+static inline int64_t key_of(int64_t cell, uint64_t flip)
+{
+    return (int64_t)(((uint64_t)cell ^ flip) + ~flip);
+}
+
+/* With no branch on whether a span has a row, which a filter makes hard to predict. */
+static inline int64_t key_at(const int64_t *cells, const uint32_t *rows, size_t k, uint64_t flip)
+{
+    int64_t cell = cells[k];
+    return key_of(rows && rows[k] == NO_ID ? ABSENT : cell, flip);
+}
+
+/* In pairs, so that only every second comparison waits for the one before. */
+static inline int64_t lowest_key(const int64_t *cells, const uint32_t *rows, size_t count, uint64_t flip)
+{
+    int64_t lowest = key_at(cells, rows, count - 1, flip);
+#pragma GCC unroll 4
+    for (size_t k = 1; k < count; k += 2) {
+        int64_t a = key_at(cells, rows, k - 1, flip), b = key_at(cells, rows, k, flip), lower = MIN(a, b);
+        lowest = MIN(lowest, lower);
+    }
+    return lowest;
+}
+
+/* The selection looks up a row for each span's label anyway, so that may as well be its key. */
+static bool make_rows_keys(const struct search *search)
+{
+    const struct selection *selection = search->calls->selection;
+    for (size_t label = 0; label < selection->profile->labels.count; label++) {
+        int64_t text = call_label_text(selection->naming, search->column, label);
+        if (text == ABSENT)
+            return false;
+        uint32_t rank = search->text_ranks[text], last = INT32_MAX - 1;
+        if (selection->label_rows[label] != NO_ID)
+            selection->label_rows[label] = !rank ? last : search->flip ? last - rank : rank;
+    }
+    return true;
+}
+
+struct rows_summary {
+    uint32_t kept, lowest;
+};
+
+static inline struct rows_summary sum_up_rows(const uint32_t *rows, size_t count)
+{
+    int32_t left_out = 0, lowest = INT32_MAX;
+    for (size_t k = 0; k < count; k++) {
+        int32_t row = (int32_t)(rows[k] & INT32_MAX); /* signed, as SSE2 compares */
+        left_out += rows[k] == NO_ID;
+        lowest = MIN(lowest, row);
+    }
+    return (struct rows_summary){ (uint32_t)count - (uint32_t)left_out, (uint32_t)lowest };
+}
+
+/* ROWS is NULL if all the spans have one. */
+static int64_t lowest_key_of_cells(const struct search *search, struct span_ref first, const uint32_t *rows,
+                                   uint32_t count)
+{
+    int64_t room[STRETCH_SPANS];
+    bool are_alike = call_cells_are_alike(profile_lane(search->calls->selection->profile, first), search->column);
+    count = are_alike ? 1 : count;
+    const int64_t *cells = call_cells(search->calls, search->column, search->text_ranks, first, count, room);
+    return are_alike || !rows ? lowest_key(cells, NULL, count, search->flip)
+                              : lowest_key(cells, rows, count, search->flip);
+}
+
+static void note_stretches(void *context, const struct span_batch *batch, size_t part)
+{
+    struct search *search = context;
+    struct findings found = search->of_part[part];
+    for (uint32_t k = 0; k < batch->count; k += STRETCH_SPANS) {
+        struct span_ref first = { batch->lane, batch->first + k };
+        const uint32_t *rows = batch->rows + k, count = MIN(batch->count - k, STRETCH_SPANS);
+        /* A known length lets the compiler use vectors. */
+        struct rows_summary sum = count == STRETCH_SPANS ? sum_up_rows(rows, STRETCH_SPANS) : sum_up_rows(rows, count);
+        if (!sum.kept)
+            continue;
+        keyed_add(&found.stretches,
+                  search->rows_are_keys ? sum.lowest
+                                        : lowest_key_of_cells(search, first, sum.kept < count ? rows : NULL, count),
+                  first);
+        found.span_count += sum.kept;
+    }
+    search->of_part[part] = found;
+}
+
+/* Returns how many spans are in scope. */
+static size_t find_stretches(struct search *search, struct keyed *stretches, uint8_t *lanes_used)
+{
+    size_t part_count = MAX_WORKERS, span_count = 0; /* many, so that a thread that starts late holds up little */
+    selection_visit(search->calls->selection, part_count, note_stretches, search);
+    for (struct findings *found = search->of_part; found < search->of_part + part_count; found++) {
+        VEC_EACH(first, found->stretches.spans)
+            lanes_used[first->lane] = true;
+        for (size_t i = 0; i < found->stretches.keys.count; i++)
+            keyed_add(stretches, found->stretches.keys.items[i], found->stretches.spans.items[i]);
+        keyed_free(&found->stretches);
+        span_count += found->span_count;
+    }
+    return span_count;
+}
+
+/* A stretch that was cut short reaches into the next one, whose spans are not taken twice. */
+static struct keyed find_spans(const struct search *search, struct keyed *stretches, size_t wanted)
+{
+    int64_t highest = keep_lowest(stretches, wanted), room[STRETCH_SPANS];
+    struct keyed spans = { 0 };
+    struct span_batch batch;
+    VEC_EACH(first, stretches->spans) {
+        bool is_followed = first < &VEC_LAST(stretches->spans) && first[1].lane == first->lane;
+        uint32_t count = is_followed ? MIN(first[1].index - first->index, STRETCH_SPANS) : STRETCH_SPANS;
+        if (!selection_read(search->calls->selection, *first, count, &batch))
+            break;
+        const int64_t *cells = call_cells(search->calls, search->column, search->text_ranks, *first, batch.count, room);
+        for (uint32_t k = 0; k < batch.count; k++) {
+            int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->flip);
+            if (batch.rows[k] != NO_ID && key <= highest)
+                keyed_add(&spans, key, (struct span_ref){ first->lane, first->index + k });
+        }
+    }
+    keep_lowest(&spans, wanted);
+    return spans;
+}
+
+struct table *calls_front(const struct query *query, const struct call_index *index, size_t column, bool reverse,
+                          size_t wanted, size_t *count, struct error *err)
+{
+    struct table *table = calls_begin(query, wanted, err);
+    if (!table)
+        return NULL;
+    ((struct calls *)table->context)->depths = index->depths;
+    bool upwards = column_sorts_upwards(&call_columns.list[column]) != reverse;
+    struct search search = { table->context, column, index->text_ranks, .flip = upwards ? 0 : UINT64_MAX };
+    search.rows_are_keys = make_rows_keys(&search);
+    struct keyed stretches = { 0 };
+    uint8_t *lanes_used = NEW_ARRAY(uint8_t, query->profile->lanes.count);
+    *count = find_stretches(&search, &stretches, lanes_used);
+    struct keyed spans = find_spans(&search, &stretches, wanted);
+    VEC_EACH(span, spans.spans)
+        calls_add(table, *span);
+    calls_describe(table, *count, lanes_used);
+    keyed_free(&spans);
+    keyed_free(&stretches);
+    mem_free(lanes_used);
+    if (cancel_check(err))
+        return table;
+    table_free(table);
+    return NULL;
+}

@@ -1,0 +1,129 @@
+/* The front of a list of calls, against qsort on the cells of the whole list. */
+#include "support.h"
+
+#include "analysis/calls_front.h"
+#include "base/minmax.h"
+#include "base/sort.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { STEP_US = 20000 };
+
+/* Ops that nest and fold, some with shapes or a kernel, and some that never end. */
+static struct profile *random_pytorch_profile(uint32_t op_count)
+{
+    struct buffer text = { 0 };
+    struct error err;
+    buffer_add_text(&text, "[");
+    for (uint32_t step = 0; step < 3; step++)
+        buffer_printf(&text,
+                      "{\"ph\":\"X\",\"cat\":\"user_annotation\",\"name\":\"ProfilerStep#%u\",\"pid\":1,\"tid\":0,"
+                      "\"ts\":%u,\"dur\":%u},",
+                      step + 9, 1 + step * STEP_US, STEP_US);
+    for (uint32_t i = 0; i < op_count; i++) {
+        uint32_t name = random_below(12), thread = random_below(11), start = 1 + random_below(4 * STEP_US);
+        uint32_t dur = 2 + random_below(1U << random_below(9)), shape = random_below(4);
+        for (uint32_t copies = 1 + !random_below(4), inset = 0; inset < copies; inset++)
+            buffer_printf(
+                &text,
+                "{\"ph\":\"%c\",\"cat\":\"cpu_op\",\"name\":\"n%u\",\"pid\":1,\"tid\":%u,\"ts\":%u,\"dur\":%u,"
+                "\"args\":{\"%s\":[[%u]]}},",
+                i % 500 ? 'X' : 'B', name, thread % 10 ? 0 : thread + 1, start + inset, dur - inset,
+                shape ? "Input Dims" : "other", shape * 7);
+        if (i % 3 == 0)
+            buffer_printf(&text,
+                          "{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaLaunchKernel\",\"pid\":1,\"tid\":0,"
+                          "\"ts\":%u,\"dur\":0,\"args\":{\"correlation\":%u}},{\"ph\":\"X\",\"cat\":\"kernel\","
+                          "\"name\":\"k%u\",\"pid\":0,\"tid\":%u,\"ts\":%u,\"dur\":%u,\"args\":{\"correlation\":%u}},",
+                          start + 1, i + 1, name % 5, 7 + i % 2, start + 9, dur % 9, i + 1);
+    }
+    text.bytes[text.length - 1] = ']';
+    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
+    buffer_free(&text);
+    return profile;
+}
+
+struct sorting {
+    const struct table *table;
+    size_t column;
+    bool reverse;
+};
+
+static bool is_empty(struct value value)
+{
+    return value.type == VALUE_ABSENT || (value.type == VALUE_TEXT && !*value.text);
+}
+
+static int compare_rows(const void *first, const void *second, void *context)
+{
+    const struct sorting *by = context;
+    uint32_t row_a = *(const uint32_t *)first, row_b = *(const uint32_t *)second;
+    struct value a = table_get(by->table, row_a, by->column), b = table_get(by->table, row_b, by->column);
+    int order = is_empty(a) || is_empty(b) ? 0
+                : a.type == VALUE_TEXT     ? strcmp(a.text, b.text)
+                                           : COMPARE(a.integer, b.integer);
+    order = column_sorts_upwards(&call_columns.list[by->column]) == by->reverse ? -order : order;
+    return is_empty(a) != is_empty(b) ? is_empty(a) - is_empty(b) : order ? order : COMPARE(row_a, row_b);
+}
+
+static void check_front(const struct query *query, const struct call_index *index, struct sorting by, size_t wanted)
+{
+    struct error err;
+    size_t count;
+    uint32_t *expected = order_new(by.table->row_count);
+    qsort_r(expected, by.table->row_count, sizeof *expected, compare_rows, &by);
+    struct table *front = calls_front(query, index, by.column, by.reverse, wanted, &count, &err);
+    assert_int_equal(count, by.table->row_count);
+    assert_int_equal(front->row_count, MIN(wanted, count));
+    assert_string_equal(front->caption, by.table->caption);
+    uint32_t *order = table_top_rows(front, by.column, by.reverse, wanted);
+    for (size_t i = 0; i < front->row_count; i++) {
+        assert_int_equal(calls_span(front, order[i]).lane, calls_span(by.table, expected[i]).lane);
+        assert_int_equal(calls_span(front, order[i]).index, calls_span(by.table, expected[i]).index);
+    }
+    mem_free(order);
+    mem_free(expected);
+    table_free(front);
+}
+
+static void finds_the_front_for_any_scope_and_column(void **state)
+{
+    static const char *const filters[] = { "n1", "!n1", "k|n3", "nothing" };
+    struct error err;
+    (void)state;
+    random_seed(6);
+    struct profile *profile = random_pytorch_profile(12000);
+    struct naming *naming = plain_naming(profile);
+    struct call_index *index = call_index_new(naming, &err);
+    for (size_t round = 0; round < 16 * call_columns.count; round++) {
+        struct pattern *filter =
+            random_below(2) ? pattern_compile(filters[random_below(COUNT_OF(filters))], PATTERN_FILTER, NULL, &err)
+                            : NULL;
+        struct scope scope = { .filter = filter, .from_ns = 9000000 };
+        scope.by = random_below(GROUP_KEY_COUNT);
+        scope.sides = 1 + random_below(ALL_SIDES);
+        scope.has_from = !random_below(4);
+        scope.min_dur_ns = random_below(4) ? 0 : 5000;
+        if (!random_below(4))
+            number_list_set_one(&scope.steps, 10);
+        parallel_set_workers(1 + round % 3);
+        struct query query = { profile, naming, &scope };
+        struct table *whole = calls_table(&query, &err);
+        struct sorting by = { whole, round % call_columns.count, round / call_columns.count % 2 };
+        check_front(&query, index, by, 1 + random_below(1U << random_below(9)));
+        table_free(whole);
+        pattern_free(filter);
+    }
+    call_index_free(index);
+    naming_free(naming);
+    profile_free(profile);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = { cmocka_unit_test(finds_the_front_for_any_scope_and_column) };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
