@@ -137,6 +137,7 @@ libproftop_a_SOURCES = \
 	src/analysis/timeline/marks.c src/analysis/timeline/marks.h \
 	src/analysis/timeline/view.c src/analysis/timeline/view.h \
 	src/analysis/totals.c src/analysis/totals.h \
+	src/analysis/totals_rows.c \
 	src/analysis/tree.c src/analysis/tree.h \
 	src/analysis/value.c src/analysis/value.h \
 	src/arrow/batch.c src/arrow/batch.h \

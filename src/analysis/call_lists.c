@@ -42,13 +42,15 @@ void call_lists_gather(struct call_lists *lists, const struct table *ops, const 
         lists->spans = NEW_UNCLEARED(struct span_ref, lists->first[count]);
 
     struct span_batch batch;
+    int64_t room[SELECTION_BATCH];
     for (uint32_t l = 0; l < selection->profile->lanes.count; l++) {
         const int64_t *counts = selection->profile->lanes.items[l].value;
         EACH_BATCH(batch, selection, l) {
+            const int64_t *call_ns = selection_call_lengths(selection, &batch, room);
             for (uint32_t k = 0; k < batch.count; k++) {
                 uint32_t list = batch.rows[k] == NO_ID ? NO_ID : list_of_group[batch.rows[k]];
-                int64_t value = how != VALUES_BY_START ? batch.call_ns[k] : counts ? counts[batch.first + k] : ABSENT;
-                if (list == NO_ID || batch.call_ns[k] == NOT_A_CALL || value == ABSENT)
+                int64_t value = how != VALUES_BY_START ? call_ns[k] : counts ? counts[batch.first + k] : ABSENT;
+                if (list == NO_ID || call_ns[k] == NOT_A_CALL || value == ABSENT)
                     continue;
                 size_t place = lists->end[list]++;
                 lists->values[place] = value;

@@ -34,7 +34,6 @@ struct table *calls_begin(const struct query *query, size_t capacity, struct err
         selection_new(&(struct query){ query->profile, query->naming, &scope }, default_side(query->profile), err);
     if (!selection)
         return NULL;
-    selection->omits_call_ns = true;
     size_t bound = selection_span_bound(selection);
     struct table *table = new_table(selection, MIN(capacity, bound));
     ((struct calls *)table->context)->owned = selection;

@@ -77,18 +77,20 @@ static void count_values(const struct analyser *analyser, const struct log_colum
         int64_t values[PACKED_BLOCK];
         size_t count = MIN(analyser->log->row_count - first, PACKED_BLOCK);
         packed_read(&column->values, first, count, values);
-        for (size_t i = 0; i < count; i++) {
-            if (analyser->rows_kept && !analyser->rows_kept[first + i])
-                continue;
-            ++*(values[i] == ABSENT ? &row->missing : &row->count);
-            if (values[i] == ABSENT)
+        const uint8_t *kept = analyser->rows_kept ? analyser->rows_kept + first : NULL;
+        for (size_t i = 0, end; i < count; i = end) {
+            uint32_t run = 0;
+            for (end = i; end < count && values[end] == values[i]; end++)
+                run += !kept || kept[end];
+            *(values[i] == ABSENT ? &row->missing : &row->count) += run;
+            if (values[i] == ABSENT || !run)
                 continue;
             size_t *place = &recent[(uint64_t)values[i] * 0x9E3779B97F4A7C15U >> (64 - RECENT_BITS)];
             if (*place >= tally->values.count || tally->values.items[*place] != values[i]) {
                 *place = VEC_PUSH(tally->values, values[i]);
                 VEC_PUSH(tally->counts, 0);
             }
-            tally->counts.items[*place]++;
+            tally->counts.items[*place] += run;
         }
     }
     merge_equal_values(tally);

@@ -91,7 +91,7 @@ static enum tone row_tone(const struct table *table, size_t row)
 static void comparison_free(void *context)
 {
     struct comparison *comparison = context;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && !comparison->is_borrowed; side++) {
         table_free(comparison->ops[side]);
         mem_free(comparison->figures[side]);
         step_samples_free(&comparison->samples[side]);
@@ -99,13 +99,34 @@ static void comparison_free(void *context)
     mem_free(comparison);
 }
 
+static struct table *new_table(struct comparison *comparison, size_t capacity)
+{
+    struct table *table = table_new(&compare_columns, capacity, sizeof(struct compare_row));
+    table->row_count = 0;
+    table->context = comparison;
+    table->free_context = comparison_free;
+    table->tie_name = table_first_text;
+    table->tone = row_tone;
+    return table;
+}
+
+static double joined_pct(const struct table *table)
+{
+    double joined_ns = 0, all_ns = 0;
+    for (size_t i = 0; i < table->row_count; i++) {
+        const struct op_row *a = row_at(table, i)->sides[0], *b = row_at(table, i)->sides[1];
+        double ns = (double)((a ? a->self_ns : 0) + (b ? b->self_ns : 0));
+        all_ns += ns;
+        joined_ns += a && b ? ns : 0;
+    }
+    return all_ns > 0 ? 100 * joined_ns / all_ns : 100;
+}
+
 static void join(struct table *table)
 {
     struct comparison *comparison = table->context;
     struct strings names = { 0 };
     VEC(uint32_t) last_with_name = { 0 };
-    double joined_ns = 0, all_ns = 0;
-    table->row_count = 0;
     for (int side = 0; side < 2; side++) {
         comparison->figures[side] = NEW_UNCLEARED(struct op_row, comparison->ops[side]->row_count);
         for (size_t i = 0; i < comparison->ops[side]->row_count; i++) {
@@ -120,13 +141,9 @@ static void join(struct table *table)
                 *TABLE_ROW(table, struct compare_row, *index) =
                     (struct compare_row){ .name = figures->name, .op = figures->op };
             }
-            struct compare_row *row = TABLE_ROW(table, struct compare_row, *index);
-            row->sides[side] = figures;
-            all_ns += (double)figures->self_ns;
-            joined_ns += side && row->sides[0] ? (double)(figures->self_ns + row->sides[0]->self_ns) : 0;
+            TABLE_ROW(table, struct compare_row, *index)->sides[side] = figures;
         }
     }
-    comparison->joined_pct = all_ns > 0 ? 100 * joined_ns / all_ns : 100;
     strings_free(&names);
     VEC_FREE(last_with_name);
 }
@@ -143,19 +160,9 @@ static struct table *joined_table(const struct query queries[2], const struct sc
             return NULL;
         }
     }
-    struct table *table = table_new(&compare_columns, comparison->ops[0]->row_count + comparison->ops[1]->row_count,
-                                    sizeof(struct compare_row));
-    table->context = comparison;
-    table->free_context = comparison_free;
-    table->tie_name = table_first_text;
-    table->tone = row_tone;
+    struct table *table = new_table(comparison, comparison->ops[0]->row_count + comparison->ops[1]->row_count);
     join(table);
     return table;
-}
-
-static double joined_pct(const struct table *table)
-{
-    return ((const struct comparison *)table->context)->joined_pct;
 }
 
 /* A's median step total over all its rows, so that a filter does not change a verdict. ABSENT on error. */
@@ -201,17 +208,52 @@ static void judge(struct compare_row *row, const struct comparison *comparison, 
         row->verdict = !apart || !matters ? VERDICT_SAME : row->delta_ns > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
+static bool may_join_better_by_op(const struct table *by_name, const struct scope *scope, bool keep_key)
+{
+    return !keep_key && scope->by == BY_NAME && joined_pct(by_name) < 50;
+}
+
 static struct table *best_join(const struct query queries[2], bool keep_key, struct error *err)
 {
     struct scope scope = *queries[0].scope;
     struct table *by_name = joined_table(queries, &scope, err);
-    if (!by_name || keep_key || scope.by != BY_NAME || joined_pct(by_name) >= 50)
+    if (!by_name || !may_join_better_by_op(by_name, &scope, keep_key))
         return by_name;
     scope.by = BY_OP;
     struct table *by_op = joined_table(queries, &scope, err);
     bool name_wins = by_op && joined_pct(by_op) <= joined_pct(by_name);
     table_free(name_wins ? by_op : by_name);
     return name_wins ? by_name : by_op;
+}
+
+static struct table *summed_up(struct table *table)
+{
+    struct comparison *comparison = table->context;
+    bool ops_differ = false;
+    comparison->largest_delta_ns = 0;
+    for (size_t i = 0; i < table->row_count; i++) {
+        comparison->largest_delta_ns = MAX(comparison->largest_delta_ns, llabs(row_at(table, i)->delta_ns));
+        ops_differ |= row_at(table, i)->op != row_at(table, i)->name;
+    }
+    table_set_dull(table, "op", !ops_differ);
+    table->caption = arena_printf(&table->arena, "by %s · %s · %.0f%% of the time joined · change %s",
+                                  group_key_names[comparison->by], format_plural((int64_t)table->row_count, "row").text,
+                                  joined_pct(table), comparison->samples[0].step_count ? "per step" : "in all");
+    return table;
+}
+
+struct sampling {
+    struct comparison *comparison;
+    const struct query *queries;
+    bool by_step;
+};
+
+static void sample_side(void *context, size_t side, size_t worker)
+{
+    const struct sampling *sampling = context;
+    (void)worker;
+    step_samples_init(&sampling->comparison->samples[side], &sampling->queries[side], sampling->comparison->ops[side],
+                      sampling->by_step);
 }
 
 struct table *compare_table(const struct query queries[2], bool keep_key, struct error *err)
@@ -222,25 +264,58 @@ struct table *compare_table(const struct query queries[2], bool keep_key, struct
     struct comparison *comparison = table->context;
     /* A row that is itself a step has only one sample. */
     bool by_step = comparison->by != BY_STEP && count_steps_in_scope(&queries[0]) && count_steps_in_scope(&queries[1]);
-    for (int side = 0; side < 2; side++)
-        step_samples_init(&comparison->samples[side], &queries[side], comparison->ops[side], by_step);
+    parallel_run(profile_workers(queries[0].profile), 2, sample_side,
+                 &(struct sampling){ comparison, queries, by_step });
     int64_t yardstick = yardstick_ns(&queries[0], comparison, err);
     if (yardstick == ABSENT || !cancel_check(err)) {
         table_free(table);
         return NULL;
     }
-    bool ops_differ = false;
-    for (size_t i = 0; i < table->row_count; i++) {
-        struct compare_row *row = TABLE_ROW(table, struct compare_row, i);
-        judge(row, comparison, yardstick);
-        comparison->largest_delta_ns = MAX(comparison->largest_delta_ns, llabs(row->delta_ns));
-        ops_differ |= row->op != row->name;
+    for (size_t i = 0; i < table->row_count; i++)
+        judge(TABLE_ROW(table, struct compare_row, i), comparison, yardstick);
+    return summed_up(table);
+}
+
+/* KEPT marks rows of the two op tables. NULL if it keeps only one side of some row. */
+static struct table *borrow_rows(const struct table *whole, uint8_t *const kept[2])
+{
+    struct comparison *comparison = memcpy(NEW(struct comparison), whole->context, sizeof *comparison);
+    comparison->is_borrowed = comparison->is_filtered = true;
+    struct table *table = new_table(comparison, whole->row_count);
+    for (size_t i = 0; i < whole->row_count; i++) {
+        const struct op_row *a = row_at(whole, i)->sides[0], *b = row_at(whole, i)->sides[1];
+        bool keeps_a = a && kept[0][a - comparison->figures[0]], keeps_b = b && kept[1][b - comparison->figures[1]];
+        if (a && b && keeps_a != keeps_b) {
+            table_free(table);
+            return NULL;
+        }
+        if (keeps_a || keeps_b)
+            *TABLE_ROW(table, struct compare_row, table->row_count++) = *row_at(whole, i);
     }
-    table_set_dull(table, "op", !ops_differ);
-    table->caption = arena_printf(&table->arena, "by %s · %s · %.0f%% of the time joined · change %s",
-                                  group_key_names[comparison->by], format_plural((int64_t)table->row_count, "row").text,
-                                  comparison->joined_pct, by_step ? "per step" : "in all");
+    for (int side = 0; side < 2; side++)
+        comparison->samples[side].totals = step_samples_totals(&comparison->samples[side], kept[side]);
     return table;
+}
+
+struct table *compare_narrow(const struct table *whole, const struct query queries[2], bool keep_key, struct error *err)
+{
+    const struct comparison *comparison = whole->context;
+    const struct scope *scope = queries[0].scope;
+    uint8_t *kept[2] = { NULL, NULL };
+    bool ok = true;
+    for (int side = 0; side < 2 && ok && comparison->by == scope->by; side++) {
+        uint8_t *labels = naming_filter(queries[side].naming, scope->filter, err);
+        ok = labels != NULL;
+        kept[side] = ok ? ops_rows_kept(comparison->ops[side], labels) : NULL;
+        mem_free(labels);
+    }
+    struct table *table = kept[0] && kept[1] ? borrow_rows(whole, kept) : NULL;
+    mem_free(kept[0]);
+    mem_free(kept[1]);
+    if (table && !may_join_better_by_op(table, scope, keep_key))
+        return summed_up(table);
+    table_free(table);
+    return ok ? compare_table(queries, keep_key, err) : NULL;
 }
 
 static bool exceeds(struct quartiles a, struct quartiles b, double limit_pct, const char *what, struct buffer *why)

@@ -19,8 +19,8 @@ struct comparison {
     struct op_row *figures[2]; /* of their rows */
     struct step_samples samples[2];
     enum group_key by;
-    double joined_pct;
     bool is_filtered;
+    bool is_borrowed; /* all that it points to is another table's */
     int64_t largest_delta_ns;
 };
 
@@ -28,6 +28,9 @@ extern const struct columns compare_columns;
 
 /* The two QUERIES share one scope. Unless KEEP_KEY, rows by name may be joined by op instead. NULL on error. */
 struct table *compare_table(const struct query queries[2], bool keep_key, struct error *err);
+/* The same, from WHOLE: the table of those queries without their filter. It may borrow from that. */
+struct table *compare_narrow(const struct table *whole, const struct query queries[2], bool keep_key,
+                             struct error *err);
 /* Whether B is slower than A by over PERCENT, beyond noise. If so, WHY gets a sentence. */
 bool compare_exceeds(const struct table *table, double limit_pct, struct buffer *why);
 /* Whether these two producers name the same op types differently, so that the `samediff` rules are needed. */

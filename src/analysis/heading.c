@@ -142,16 +142,21 @@ void heading_describe(const struct job *job, const struct profile *profile, cons
     buffer_free(&limits);
 }
 
-bool heading_of_query(const struct query *query, bool interactive, struct page *page, struct error *err)
+bool heading_job(const struct query *query, struct job *job, struct error *err)
 {
     /* The device line is about the device, whatever is filtered out of the table below it. */
     struct scope in_time = *query->scope;
     in_time.lane = NULL;
     in_time.kinds = 0;
     in_time.min_dur_ns = 0;
+    job_init(job, JOB_DEVICES);
+    return job_add(job, &(struct query){ query->profile, query->naming, &in_time }, err);
+}
+
+bool heading_of_query(const struct query *query, bool interactive, struct page *page, struct error *err)
+{
     struct job job;
-    job_init(&job, JOB_DEVICES);
-    bool ok = job_add(&job, &(struct query){ query->profile, query->naming, &in_time }, err);
+    bool ok = heading_job(query, &job, err);
     if (ok)
         heading_describe(&job, query->profile, query->scope, interactive, page);
     job_free(&job);

@@ -11,5 +11,7 @@ const char *profile_summary(const struct profile *profile, struct arena *arena);
 /* PROFILE need only have its recordings and steps. With INTERACTIVE, advice names keys and not options. */
 void heading_describe(const struct job *job, const struct profile *profile, const struct scope *scope, bool interactive,
                       struct page *page);
-/* The same for a profile that has its spans. */
+/* Sets JOB up with what that needs. Of the scope, only the range and the steps count. */
+bool heading_job(const struct query *query, struct job *job, struct error *err);
+/* Both together, for a profile that has its spans. */
 bool heading_of_query(const struct query *query, bool interactive, struct page *page, struct error *err);

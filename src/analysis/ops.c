@@ -120,74 +120,59 @@ static enum tone row_tone(const struct table *table, size_t row)
     return make_row(table->context, row).kind == KIND_WAIT ? TONE_DIM : TONE_NORMAL;
 }
 
-static uint32_t op_or_kind(const struct naming *naming, uint32_t label, bool kinds)
-{
-    return kinds ? naming->kinds[label] : naming_label(naming, label).op;
-}
+struct main_finder {
+    const struct naming *naming;
+    const struct share *shares;
+    uint32_t *earlier; /* by share: the one before it in its row, or NO_ID */
+    int64_t *op_ns;    /* by text; all zeroes between rows */
+};
 
-/* Gives each summed row the op, or the kind, that has most of its time. Ties go by text, so threads cannot change it.
- */
-static void choose_main(struct ops *ops, bool kinds)
+/* The op and the kind that have most of a row's time. Ties go by text, so threads cannot change it. */
+static struct main_label choose_main(const struct main_finder *finder, uint32_t last_share)
 {
-    const struct naming *naming = ops->selection->naming;
-    size_t row_count = ops->totals.summed_count;
-    uint32_t *chosen = ids_new(row_count);
-    uint8_t *mixed = NEW_ARRAY(uint8_t, row_count);
-    uint8_t *share_counts = NEW_ARRAY(uint8_t, kinds ? KIND_COUNT : naming_string_count(naming)); /* by key, up to 2 */
-    VEC_EACH(share, ops->totals.shares) {
-        uint32_t row = share->row, key = op_or_kind(naming, share->label, kinds);
-        mixed[row] |= chosen[row] != NO_ID && chosen[row] != key;
-        chosen[row] = key;
-        share_counts[key] = share_counts[key] ? 2 : 1;
+    const struct naming *naming = finder->naming;
+    struct named_label label = naming_label(naming, finder->shares[last_share].label);
+    struct main_label main = { label.op, label.kind };
+    int64_t *op_ns = finder->op_ns, kind_ns[KIND_COUNT] = { 0 };
+    for (uint32_t i = last_share; i != NO_ID; i = finder->earlier[i]) {
+        label = naming_label(naming, finder->shares[i].label);
+        int64_t ns = op_ns[label.op] += finder->shares[i].self_ns;
+        if (ns > op_ns[main.op] || (ns == op_ns[main.op] && label.op != main.op &&
+                                    strcmp(naming_text(naming, label.op), naming_text(naming, main.op)) < 0))
+            main.op = label.op;
+        ns = kind_ns[label.kind] += finder->shares[i].self_ns;
+        if (ns > kind_ns[main.kind] || (ns == kind_ns[main.kind] && label.kind < main.kind))
+            main.kind = label.kind;
     }
-    struct idmap sum_index = { 0 };
-    VEC(int64_t) sums = { 0 };
-    int64_t *best = NEW_ARRAY(int64_t, row_count);
-    VEC_EACH(share, ops->totals.shares) {
-        uint32_t row = share->row, key = op_or_kind(naming, share->label, kinds);
-        if (!mixed[row])
-            continue;
-        int64_t sum = share->self_ns;
-        if (share_counts[key] > 1) {
-            uint32_t *index = idmap_at(&sum_index, id_pair(row, key));
-            if (*index == NO_ID)
-                *index = (uint32_t)VEC_PUSH(sums, 0);
-            /* NOLINTNEXTLINE(*NullDereference): an index exists only after a push */
-            sum = sums.items[*index] += sum;
-        }
-        if (sum > best[row] ||
-            (sum == best[row] &&
-             (kinds ? key < chosen[row] : strcmp(naming_text(naming, key), naming_text(naming, chosen[row])) < 0))) {
-            best[row] = sum;
-            chosen[row] = key;
-        }
-    }
-    for (size_t row = 0; row < row_count; row++) {
-        if (kinds)
-            ops->main_labels[row].kind = chosen[row];
-        else
-            ops->main_labels[row].op = chosen[row];
-    }
-    idmap_free(&sum_index);
-    VEC_FREE(sums);
-    mem_free(best);
-    mem_free(share_counts);
-    mem_free(mixed);
-    mem_free(chosen);
+    for (uint32_t i = last_share; i != NO_ID; i = finder->earlier[i])
+        op_ns[naming_label(naming, finder->shares[i].label).op] = 0;
+    return main;
 }
 
 static void find_main_labels(struct ops *ops)
 {
-    ops->main_labels = NEW_UNCLEARED(struct main_label, ops->totals.summed_count);
-    if (ops->totals.shares.count > ops->totals.summed_count) {
-        choose_main(ops, false);
-        choose_main(ops, true);
+    const struct totals *totals = &ops->totals;
+    const struct naming *naming = ops->selection->naming;
+    ops->main_labels = NEW_UNCLEARED(struct main_label, totals->summed_count);
+    if (totals->shares.count == totals->summed_count) { /* each row has just one */
+        VEC_EACH(share, totals->shares) {
+            struct named_label label = naming_label(naming, share->label);
+            ops->main_labels[share->row] = (struct main_label){ label.op, label.kind };
+        }
         return;
     }
-    VEC_EACH(share, ops->totals.shares) { /* each row has just one */
-        struct named_label label = naming_label(ops->selection->naming, share->label);
-        ops->main_labels[share->row] = (struct main_label){ label.op, label.kind };
+    struct main_finder finder = { naming, totals->shares.items, NEW_UNCLEARED(uint32_t, totals->shares.count),
+                                  NEW_ARRAY(int64_t, naming_string_count(naming)) };
+    uint32_t *last_shares = ids_new(totals->summed_count);
+    for (uint32_t i = 0; i < totals->shares.count; i++) {
+        finder.earlier[i] = last_shares[finder.shares[i].row];
+        last_shares[finder.shares[i].row] = i;
     }
+    for (size_t row = 0; row < totals->summed_count; row++)
+        ops->main_labels[row] = choose_main(&finder, last_shares[row]);
+    mem_free(last_shares);
+    mem_free(finder.earlier);
+    mem_free(finder.op_ns);
 }
 
 static bool has_device_time(const struct selection *selection)

@@ -14,12 +14,14 @@ static void add_spans(void *context, const struct span_batch *batch, size_t part
     const struct lane lane = all->selection->profile->lanes.items[batch->lane];
     const int64_t *self = lane_self_column(&lane), *device = lane.side == SIDE_DEVICE ? lane.dur : lane.device_ns;
     const uint32_t *path_of = all->paths->of_span[batch->lane];
+    int64_t room[SELECTION_BATCH];
+    const int64_t *call_ns = selection_call_lengths(all->selection, batch, room);
     struct path_sum *sums = all->of_part[part];
     for (uint32_t k = 0, i = batch->first; k < batch->count; k++, i++) {
         if (batch->rows[k] == NO_ID)
             continue;
         bool is_folded = lane_has_flag(&lane, i, SPAN_FOLDED);
-        path_sum_add(&sums[path_of[i]], &(struct path_sum){ .count = batch->call_ns[k] != NOT_A_CALL,
+        path_sum_add(&sums[path_of[i]], &(struct path_sum){ .count = call_ns[k] != NOT_A_CALL,
                                                             .total_ns = is_folded ? 0 : lane.dur[i],
                                                             .self_ns = self[i],
                                                             .device_ns = is_folded || !device ? 0 : device[i],

@@ -43,7 +43,8 @@ take_calls(const struct finder *finder, const struct span_batch *batch, size_t *
 {
     const struct totals totals = *finder->totals;
     const struct row_buckets *rows = finder->rows;
-    const int64_t *call_ns = batch->call_ns;
+    int64_t room[SELECTION_BATCH];
+    const int64_t *call_ns = selection_call_lengths(totals.selection, batch, room);
     size_t first_row = finder->first_row, row_count = finder->end_row - first_row;
     for (uint32_t k = 0, count = batch->count; k < count; k++) {
         uint32_t row = totals_row_of(&totals, batch, k);

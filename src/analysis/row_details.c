@@ -73,7 +73,9 @@ static void add_lane(struct detailer *d, uint32_t l)
 {
     const struct lane *lane = &d->selection->profile->lanes.items[l];
     struct span_batch batch;
+    int64_t room[SELECTION_BATCH];
     EACH_BATCH(batch, d->selection, l) {
+        const int64_t *call_ns = selection_call_lengths(d->selection, &batch, room);
         for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
             if (batch.rows[k] != d->group)
                 continue;
@@ -88,10 +90,10 @@ static void add_lane(struct detailer *d, uint32_t l)
                 d->inside[l] = NEW_ARRAY(uint8_t, lane->count);
             if (lane->device_ns)
                 d->inside[l][i] = true;
-            if (batch.call_ns[k] == NOT_A_CALL)
+            if (call_ns[k] == NOT_A_CALL)
                 continue;
-            add_part(d, CALLERS, caller_of(d, lane, i), batch.call_ns[k]);
-            add_part(d, SHAPES, lane->shape ? lane->shape[i] : 0, batch.call_ns[k]);
+            add_part(d, CALLERS, caller_of(d, lane, i), call_ns[k]);
+            add_part(d, SHAPES, lane->shape ? lane->shape[i] : 0, call_ns[k]);
         }
     }
     for (uint32_t i = 0; d->inside[l] && lane->parent && i < lane->count; i++)

@@ -154,6 +154,7 @@ struct selection *selection_new(const struct query *query, unsigned usual_sides,
         selection->steps_kept = NEW_ARRAY(uint8_t, profile->steps.count);
     for (size_t i = 0; scope->steps.count && i < profile->steps.count; i++)
         selection->steps_kept[i] = number_list_has(&scope->steps, profile->steps.items[i].number);
+    selection->looks_past_labels = scope->steps.count || scope->min_dur_ns || !rows_go_by_label(scope->by);
     make_other_rows(selection);
     if (selection->sides >> SIDE_DEVICE & 1 && profile->call_count &&
         (scope->by == BY_OP || (scope->by == BY_NAME && profile->folds_by_name)))
@@ -199,44 +200,30 @@ static void narrow_and_group(const struct selection *selection, struct span_ref 
     } else if (selection->by == BY_STEP && lane->step) {
         for (uint32_t k = 0, i = first.index; k < count; k++, i++)
             rows[k] = rows[k] == NO_ID ? NO_ID : lane->step[i] == NO_ID ? 0 : selection->step_rows[lane->step[i]];
-    } else if (selection->by == BY_SHAPE || selection->by >= BY_LANE) {
+    } else if (!rows_go_by_label(selection->by)) {
         uint32_t row = selection->lane_rows ? selection->lane_rows[first.lane] : 0;
         for (uint32_t k = 0; k < count; k++)
             rows[k] = rows[k] == NO_ID ? NO_ID : row;
     }
 }
 
-static bool narrows_or_groups(const struct selection *selection)
+uint32_t selection_regroup(const struct selection *selection, struct span_ref span, uint32_t label_row)
 {
-    return selection->steps_kept || selection->min_dur_ns || selection->by == BY_SHAPE || selection->by >= BY_LANE;
-}
-
-uint32_t selection_group_of(const struct selection *selection, struct span_ref span)
-{
-    uint32_t row = selection->label_rows[profile_lane(selection->profile, span)->label[span.index]];
-    if (narrows_or_groups(selection))
-        narrow_and_group(selection, span, 1, &row);
-    return row;
-}
-
-const char *selection_row_name(const struct selection *selection, uint32_t row)
-{
-    if (selection->by >= BY_LANE)
-        return selection->row_names.items[row];
-    return row ? naming_text(selection->naming, row) : selection->by == BY_SHAPE ? "(no shape)" : "(none)";
+    narrow_and_group(selection, span, 1, &label_row);
+    return label_row;
 }
 
 _Static_assert(NOT_A_CALL == -SPAN_FOLDED, "so that the flag makes a mask");
 
-static void find_call_lengths(const struct selection *selection, struct span_batch *batch)
+const int64_t *selection_call_lengths(const struct selection *selection, const struct span_batch *batch,
+                                      int64_t room[SELECTION_BATCH])
 {
     uint32_t l = batch->lane, first = batch->first, count = batch->count;
     const struct lane *lane = &selection->profile->lanes.items[l];
     const uint8_t *flags = lane->flags;
     const int64_t *dur = lane->dur + first;
     bool folds_calls = selection->call_ns && lane->call;
-    int64_t *call_ns = batch->room_for_call_ns;
-    batch->call_ns = flags || folds_calls ? call_ns : dur;
+    int64_t *restrict call_ns = room;
     if (folds_calls && !flags)
         memcpy(call_ns, dur, count * sizeof *call_ns);
     for (size_t k = 0; flags && k < count; k++)
@@ -248,6 +235,7 @@ static void find_call_lengths(const struct selection *selection, struct span_bat
         bool is_head = selection->call_heads[call].lane == l && selection->call_heads[call].index == first + k;
         call_ns[k] = is_head ? selection->call_ns[call] : NOT_A_CALL;
     }
+    return flags || folds_calls ? room : dur;
 }
 
 static bool next_in_range(const struct selection *selection, uint32_t l, struct lane_range range,
@@ -268,13 +256,11 @@ static bool next_in_range(const struct selection *selection, uint32_t l, struct 
 #pragma GCC unroll 8
     for (size_t k = 0; k < count; k++)
         batch->rows[k] = label_rows[labels[k]];
-    if (narrows_or_groups(selection)) {
+    if (selection->looks_past_labels) {
         narrow_and_group(selection, (struct span_ref){ l, first }, count, batch->rows);
         for (uint32_t k = 0; lane->flags && k < count; previous_row = batch->rows[k++])
             batch->rows[k] = lane->flags[first + k] & SPAN_FOLDED ? previous_row : batch->rows[k];
     }
-    if (!selection->omits_call_ns)
-        find_call_lengths(selection, batch);
     return true;
 }
 

@@ -19,7 +19,8 @@ struct selection {
     unsigned sides;
     int64_t min_dur_ns;
     struct lane_range *lanes;
-    uint8_t *steps_kept; /* NULL if all are */
+    uint8_t *steps_kept;    /* NULL if all are */
+    bool looks_past_labels; /* to keep a span, or to find its row */
 
     size_t row_count;
     VEC(const char *) row_names; /* empty where a row is the id of its name, as for labels and shapes */
@@ -29,7 +30,6 @@ struct selection {
     /* Where device spans that share a launching call are one call: its length, and the span that stands for it. */
     int64_t *call_ns;
     struct span_ref *call_heads;
-    bool omits_call_ns; /* set by a reader of batches that has no use for it */
     struct arena arena;
 };
 
@@ -41,8 +41,6 @@ void selection_free(struct selection *selection);
 struct span_batch {
     uint32_t lane, first, count;
     uint32_t rows[SELECTION_BATCH]; /* NO_ID for a span that is left out */
-    const int64_t *call_ns;         /* the call's length on the span that stands for it, else NOT_A_CALL */
-    int64_t room_for_call_ns[SELECTION_BATCH];
 };
 
 /* Set BATCH->count to 0 before the first call for a lane. Stops early on cancel. */
@@ -50,6 +48,10 @@ bool selection_next(const struct selection *selection, uint32_t lane, struct spa
 
 /* The same from any span in a lane's range, for at most COUNT spans. */
 bool selection_read(const struct selection *selection, struct span_ref first, uint32_t count, struct span_batch *batch);
+
+/* For each span of a batch: the call's length if the span stands for one, else NOT_A_CALL. It may lie in ROOM. */
+const int64_t *selection_call_lengths(const struct selection *selection, const struct span_batch *batch,
+                                      int64_t room[SELECTION_BATCH]);
 
 #define EACH_BATCH(batch, selection, lane) for ((batch).count = 0; selection_next((selection), (lane), &(batch));)
 
@@ -59,9 +61,27 @@ void selection_visit(const struct selection *selection, size_t part_count, batch
 /* How many parts or threads pay, if each needs a copy of so many rows. */
 size_t selection_part_count(const struct selection *selection, size_t copied_rows);
 
-/* For a span in a lane's range that is not folded. NO_ID if it is left out. */
-uint32_t selection_group_of(const struct selection *selection, struct span_ref span) __attribute__((pure));
-const char *selection_row_name(const struct selection *selection, uint32_t row) __attribute__((pure));
+/* For a span in a lane's range that is not folded, and whose label has LABEL_ROW. NO_ID if it is left out. */
+uint32_t selection_regroup(const struct selection *selection, struct span_ref span, uint32_t label_row)
+    __attribute__((pure));
+
+static inline uint32_t selection_group_of(const struct selection *selection, struct span_ref span)
+{
+    uint32_t row = selection->label_rows[profile_lane(selection->profile, span)->label[span.index]];
+    return selection->looks_past_labels ? selection_regroup(selection, span, row) : row;
+}
+
+static inline const char *selection_row_name(const struct selection *selection, uint32_t row)
+{
+    if (selection->by >= BY_LANE)
+        return selection->row_names.items[row];
+    return row ? naming_text(selection->naming, row) : selection->by == BY_SHAPE ? "(no shape)" : "(none)";
+}
+
+static inline bool rows_go_by_label(enum group_key by)
+{
+    return by != BY_SHAPE && by < BY_LANE;
+}
 
 size_t selection_span_bound(const struct selection *selection); /* at least as many as it keeps */
 /* Self time on its sides in the range, steps and ranks, before any other filter. */

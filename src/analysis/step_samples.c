@@ -1,11 +1,12 @@
 #include "analysis/step_samples.h"
 
 #include "analysis/step_walls.h"
+#include "base/minmax.h"
 #include "base/sort.h"
 
-/* Only the steps in which a row has time are listed: rows times steps could be billions. */
+/* As they are met, so one cell may come more than once. */
 struct cells {
-    VEC(int64_t) keys; /* the row, then the step's place among those in scope */
+    VEC(int64_t) keys;
     VEC(int64_t) times;
 };
 
@@ -28,88 +29,119 @@ size_t count_steps_in_scope(const struct query *query)
     return count;
 }
 
-static void gather_cells(struct cells *cells, const struct table *table, const uint32_t *places, size_t step_count)
+static void add_cell(struct cells *cells, uint32_t row, uint32_t step, const uint32_t *places, int64_t self_ns)
+{
+    if (step == NO_ID || places[step] == NO_ID)
+        return;
+    VEC_PUSH(cells->keys, (int64_t)id_pair(row, places[step]));
+    VEC_PUSH(cells->times, self_ns);
+}
+
+static void gather_cells(struct cells *cells, const struct table *table, const uint32_t *places)
 {
     const struct ops *ops = table->context;
-    uint32_t *latest = ids_new(table->row_count);
+    struct open_cell {
+        uint32_t step; /* plus 1 */
+        int64_t self_ns;
+    } *open = mem_zeroed_now(table->row_count, sizeof *open);
     struct span_batch batch;
     for (uint32_t l = 0; l < ops->selection->profile->lanes.count; l++) {
         const struct lane *lane = &ops->selection->profile->lanes.items[l];
         const int64_t *self = lane_self_column(lane);
-        EACH_BATCH(batch, ops->selection, l) {
-            for (uint32_t k = 0, i = batch.first; lane->step && k < batch.count; k++, i++) {
-                if (batch.rows[k] == NO_ID || lane->step[i] == NO_ID || places[lane->step[i]] == NO_ID)
+        const uint32_t *steps = lane->step, *row_of_group = ops->totals.row_of_group;
+        for (batch.count = 0; steps && selection_next(ops->selection, l, &batch);) {
+            for (uint32_t k = 0, i = batch.first, count = batch.count; k < count; k++, i++) {
+                if (batch.rows[k] == NO_ID)
                     continue;
-                uint32_t row = totals_row_of(&ops->totals, &batch, k);
-                int64_t key = (int64_t)(row * step_count + places[lane->step[i]]);
-                if (latest[row] == NO_ID || cells->keys.items[latest[row]] != key) {
-                    latest[row] = (uint32_t)VEC_PUSH(cells->keys, key);
-                    VEC_PUSH(cells->times, 0);
+                uint32_t row = row_of_group[batch.rows[k]];
+                if (open[row].step != steps[i] + 1) {
+                    add_cell(cells, row, open[row].step - 1, places, open[row].self_ns);
+                    open[row] = (struct open_cell){ .step = steps[i] + 1 };
                 }
-                cells->times.items[latest[row]] += self[i];
+                open[row].self_ns += self[i];
             }
         }
     }
-    mem_free(latest);
+    for (uint32_t row = 0; row < table->row_count; row++)
+        add_cell(cells, row, open[row].step - 1, places, open[row].self_ns);
+    mem_free(open);
 }
 
-static void sample_by_step(struct step_samples *samples, const struct query *query, const struct table *ops)
+/* Takes over CELLS. */
+static void merge_cells(struct step_samples *samples, struct cells cells)
+{
+    uint32_t *order = order_new(cells.keys.count);
+    int64_t *keys = cells.keys.items, *times = NEW_ARRAY(int64_t, cells.keys.count);
+    size_t count = 0;
+    sort_by_keys(keys, order, cells.keys.count);
+    for (size_t i = 0; i < cells.keys.count; i++) {
+        if (!count || keys[i] != keys[count - 1])
+            keys[count++] = keys[i];
+        times[count - 1] += cells.times.items[order[i]];
+    }
+    samples->cell_keys = keys;
+    samples->cell_times = times;
+    samples->cell_count = count;
+    VEC_FREE(cells.times);
+    mem_free(order);
+}
+
+struct quartiles step_samples_totals(const struct step_samples *samples, const uint8_t *kept)
+{
+    size_t count = MAX(samples->step_count, 1);
+    int64_t *totals = NEW_ARRAY(int64_t, count);
+    for (size_t i = 0; i < samples->cell_count; i++)
+        if (!kept || kept[samples->cell_keys[i] >> 32])
+            totals[(uint32_t)samples->cell_keys[i]] += samples->cell_times[i];
+    struct quartiles quartiles = quartiles_of(totals, count, 0);
+    mem_free(totals);
+    return quartiles;
+}
+
+/* Returns each step's place among those in scope, or NO_ID. */
+static uint32_t *place_steps(struct step_samples *samples, const struct query *query)
 {
     const struct profile *profile = query->profile;
     uint32_t *places = ids_new(profile->steps.count);
-    int64_t *values = NEW_ARRAY(int64_t, profile->steps.count), *totals = NEW_ARRAY(int64_t, profile->steps.count);
-    size_t steps = 0;
+    int64_t *walls = NEW_ARRAY(int64_t, profile->steps.count);
     for (size_t i = 0; i < profile->steps.count; i++) {
         if (!step_is_in_scope(profile, query->scope, &profile->steps.items[i]))
             continue;
-        values[steps] = profile->steps.items[i].end_ns - profile->steps.items[i].start_ns;
-        places[i] = (uint32_t)steps++;
+        walls[samples->step_count] = profile->steps.items[i].end_ns - profile->steps.items[i].start_ns;
+        places[i] = (uint32_t)samples->step_count++;
     }
-    samples->step_count = steps;
-    samples->walls = quartiles_of(values, steps, 0);
-
-    struct cells cells = { 0 };
-    gather_cells(&cells, ops, places, steps);
-    uint32_t *order = order_new(cells.keys.count);
-    const int64_t *keys = cells.keys.items;
-    sort_by_keys(cells.keys.items, order, cells.keys.count);
-    for (size_t i = 0; steps && i < cells.keys.count;) {
-        size_t row = (size_t)keys[i] / steps, count = 0;
-        for (; i < cells.keys.count && (size_t)keys[i] < (row + 1) * steps; i++) {
-            if (!count || keys[i] != keys[i - 1])
-                values[count++] = 0;
-            values[count - 1] += cells.times.items[order[i]];
-            totals[(size_t)keys[i] - row * steps] += cells.times.items[order[i]];
-        }
-        samples->rows[row] = quartiles_of(values, count, steps - count);
-    }
-    samples->totals = quartiles_of(totals, steps, 0);
-    VEC_FREE(cells.keys);
-    VEC_FREE(cells.times);
-    mem_free(order);
-    mem_free(totals);
-    mem_free(values);
-    mem_free(places);
+    samples->walls = quartiles_of(walls, samples->step_count, 0);
+    mem_free(walls);
+    return places;
 }
 
 void step_samples_init(struct step_samples *samples, const struct query *query, const struct table *ops, bool by_step)
 {
     *samples = (struct step_samples){ .rows = NEW_ARRAY(struct quartiles, ops->row_count) };
-    if (by_step) {
-        sample_by_step(samples, query, ops);
-        return;
+    struct cells cells = { 0 };
+    uint32_t *places = by_step ? place_steps(samples, query) : NULL;
+    if (by_step)
+        gather_cells(&cells, ops, places);
+    for (uint32_t row = 0; !by_step && row < ops->row_count; row++)
+        add_cell(&cells, row, 0, &(uint32_t){ 0 }, ops_row(ops, row).self_ns);
+    mem_free(places);
+    merge_cells(samples, cells);
+
+    size_t most = MAX(samples->step_count, 1);
+    int64_t *values = NEW_UNCLEARED(int64_t, most);
+    for (size_t i = 0; i < samples->cell_count;) {
+        size_t row = (size_t)samples->cell_keys[i] >> 32, count = 0;
+        while (i < samples->cell_count && (size_t)samples->cell_keys[i] >> 32 == row)
+            values[count++] = samples->cell_times[i++];
+        samples->rows[row] = quartiles_of(values, count, most - count);
     }
-    int64_t sum = 0;
-    for (size_t row = 0; row < ops->row_count; row++) {
-        int64_t self_ns = ops_row(ops, row).self_ns;
-        samples->rows[row] = (struct quartiles){ self_ns, self_ns, self_ns };
-        sum += self_ns;
-    }
-    samples->totals = (struct quartiles){ sum, sum, sum };
+    mem_free(values);
+    samples->totals = step_samples_totals(samples, NULL);
 }
 
 void step_samples_free(struct step_samples *samples)
 {
     mem_free(samples->rows);
-    samples->rows = NULL;
+    mem_free(samples->cell_keys);
+    mem_free(samples->cell_times);
 }

@@ -119,20 +119,11 @@ static inline struct row_key row_key(const struct sorting *by, uint32_t row)
     return (struct row_key){ text ? !*text : key_of(by, row), text, NULL, row };
 }
 
-/* Most texts part within a few bytes, sooner than a call to strcmp returns. */
-static inline int compare_texts(const char *a, const char *b)
-{
-    for (int i = 0; i < 4; i++, a++, b++)
-        if (*a != *b || !*a)
-            return (uint8_t)*a - (uint8_t)*b;
-    return strcmp(a, b);
-}
-
 static inline bool comes_after(const struct sorting *by, struct row_key *key, const struct row_key *other)
 {
     if (key->number != other->number)
         return key->number > other->number;
-    int order = !key->text || key->text == other->text ? 0 : compare_texts(key->text, other->text);
+    int order = !key->text || key->text == other->text ? 0 : strcmp(key->text, other->text);
     if (order)
         return (order > 0) == by->upwards;
     if (other->name) {

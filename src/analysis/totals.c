@@ -6,71 +6,37 @@
 #include <math.h>
 #include <stdatomic.h>
 
-enum { LONE = 1, SEVERAL = 2 };
+/* Where a label may be in many rows, each row moves its open share on by a hash below this. */
+enum { SHARE_SPREAD = 1 << 16 };
 
-/* How far a row's spans cover the lane being read. */
+/* What is open of a row, on the lane being read. */
 struct cover {
     int64_t until_ns;
-    uint32_t lane; /* plus 1 */
+    uint32_t lane;      /* plus 1 */
+    uint32_t launchers; /* its spans on the stack */
+};
+
+/* A span with device time, which holds the one being read. */
+struct launcher {
+    uint32_t span, row;
+};
+
+struct part_totals {
+    size_t first_row, end_row; /* that it adds up */
+    struct row_total *sums;
+    struct cover *covers;
+    uint32_t lane; /* being read, plus 1 */
+    VEC(struct launcher) stack;
+    struct share *open_shares; /* with the row plus 1; one is closed when another needs its place */
+    share_list shares;
 };
 
 struct pass {
     struct totals *totals;
-    atomic_uchar *spans_in_group; /* counted only as far as SEVERAL */
     atomic_bool *lane_used;
-    struct part_totals {
-        size_t first_row, end_row; /* that it adds up */
-        struct row_total *sums;
-        struct cover *covers;
-        struct share *open_shares; /* by label, with the row plus 1: the row that its last span was in */
-        share_list shares;
-    } parts[MAX_WORKERS];
+    size_t open_share_count;
+    struct part_totals parts[MAX_WORKERS];
 };
-
-static void count_spans(void *context, const struct span_batch *batch, size_t part)
-{
-    const struct pass *pass = context;
-    const struct selection *selection = pass->totals->selection;
-    const int64_t *dur = selection->profile->lanes.items[batch->lane].dur + batch->first;
-    atomic_uchar *counts = pass->spans_in_group;
-    (void)part;
-    for (uint32_t k = 0; k < batch->count; k++) {
-        uint32_t group = batch->rows[k];
-        unsigned count = group == NO_ID ? SEVERAL : atomic_load_explicit(&counts[group], memory_order_relaxed);
-        if (count >= SEVERAL)
-            continue;
-        /* Lanes, steps and files stay in their order, since two may have one name. */
-        if (!count && batch->call_ns[k] == dur[k] && selection->by < BY_LANE)
-            atomic_fetch_add_explicit(&counts[group], LONE, memory_order_relaxed);
-        else
-            atomic_store_explicit(&counts[group], SEVERAL, memory_order_relaxed);
-    }
-}
-
-static void number_rows(struct pass *pass)
-{
-    struct totals *totals = pass->totals;
-    size_t group_count = totals->selection->row_count;
-    pass->spans_in_group = NEW_ARRAY(atomic_uchar, group_count);
-    selection_visit(totals->selection, selection_part_count(totals->selection, 0), count_spans, pass);
-    size_t summed_count = 0;
-    for (size_t group = 0; group < group_count; group++)
-        summed_count += atomic_load_explicit(&pass->spans_in_group[group], memory_order_relaxed) >= SEVERAL;
-    totals->summed_count = summed_count;
-    totals->sums = NEW_ARRAY(struct row_total, totals->summed_count);
-    totals->group_of_sum = NEW_UNCLEARED(uint32_t, totals->summed_count);
-    totals->row_of_group = NEW_UNCLEARED(uint32_t, group_count);
-    uint32_t next_summed = 0, next_lone = (uint32_t)totals->summed_count;
-    for (uint32_t group = 0; group < group_count; group++) {
-        unsigned count = atomic_load_explicit(&pass->spans_in_group[group], memory_order_relaxed);
-        if (count >= SEVERAL)
-            totals->group_of_sum[next_summed] = group;
-        totals->row_of_group[group] = count >= SEVERAL ? next_summed++ : count ? next_lone++ : NO_ID;
-    }
-    totals->row_count = next_lone;
-    totals->lone_spans = NEW_UNCLEARED(struct span_ref, totals->row_count - totals->summed_count);
-    mem_free(pass->spans_in_group);
-}
 
 static inline void add_call(struct row_total *row, int64_t call_ns, struct span_ref span)
 {
@@ -83,54 +49,105 @@ static inline void add_call(struct row_total *row, int64_t call_ns, struct span_
     row->squares += (unsigned __int128)(uint64_t)call_ns * (uint64_t)call_ns;
 }
 
-static struct share closed_share(struct share open, uint32_t label)
+static struct share closed_share(struct share open)
 {
-    return (struct share){ open.row - 1, label, open.self_ns };
+    return (struct share){ open.row - 1, open.label, open.self_ns };
 }
 
 /* Returns how much longer it is now. */
 static inline int64_t extend_cover(struct cover *cover, uint32_t l, int64_t start, int64_t dur)
 {
     int64_t uncovered = cover->lane == l + 1 ? MAX(start, cover->until_ns) : start;
-    *cover = (struct cover){ MAX(start + dur, uncovered), l + 1 };
+    cover->until_ns = MAX(start + dur, uncovered);
+    cover->lane = l + 1;
     return cover->until_ns - uncovered;
 }
 
-/* A part may start in the middle of a lane, inside spans that an earlier part adds up. */
-static void cover_open_spans(const struct totals *totals, struct span_ref first, struct cover *covers)
+/* NO_ID unless that row is summed. */
+static uint32_t summed_row_of(const struct totals *totals, uint32_t l, uint32_t i)
 {
-    const struct selection *selection = totals->selection;
-    const struct lane lane = *profile_lane(selection->profile, first);
-    for (uint32_t i = selection->lanes[first.lane].first; lane.parent && i < first.index; i++) {
-        if (lane_end(&lane, i) <= lane.start[first.index])
-            continue;
-        uint32_t group = selection_group_of(selection, (struct span_ref){ first.lane, lane_call_head(&lane, i) });
-        uint32_t row = group == NO_ID ? NO_ID : totals->row_of_group[group];
-        if (row < totals->summed_count)
-            covers[row] = (struct cover){ MAX(covers[row].until_ns, lane_end(&lane, i)), first.lane + 1 };
+    struct span_ref head = { l, lane_call_head(&totals->selection->profile->lanes.items[l], i) };
+    uint32_t group = selection_group_of(totals->selection, head);
+    return group != NO_ID && totals->row_of_group[group] < totals->summed_count ? totals->row_of_group[group] : NO_ID;
+}
+
+static inline void pop_launchers_below(struct part_totals *part, uint32_t parent)
+{
+    for (; part->stack.count && VEC_LAST(part->stack).span + 1 > parent + 1;
+         part->stack.count--) /* NO_ID is above all */
+        part->covers[VEC_LAST(part->stack).row].launchers--;
+}
+
+/* Returns whether it is the outermost of its row. */
+static inline bool push_launcher(struct part_totals *part, const struct lane *lane, uint32_t i, uint32_t row)
+{
+    pop_launchers_below(part, lane_parent(lane, i));
+    VEC_PUSH(part->stack, (struct launcher){ i, row });
+    return !part->covers[row].launchers++;
+}
+
+/* A part may start in the middle of a lane, inside spans that an earlier part adds up. */
+static void enter_lane(const struct totals *totals, struct part_totals *part, struct span_ref first)
+{
+    const struct lane lane = *profile_lane(totals->selection->profile, first);
+    uint32_t in_range = totals->selection->lanes[first.lane].first;
+    part->lane = first.lane + 1;
+    pop_launchers_below(part, NO_ID);
+    for (uint32_t i = in_range; lane.parent && i < first.index; i++) {
+        uint32_t row = lane_end(&lane, i) > lane.start[first.index] ? summed_row_of(totals, first.lane, i) : NO_ID;
+        if (row != NO_ID)
+            extend_cover(&part->covers[row], first.lane, lane.start[i], lane.dur[i]);
+    }
+    VEC(uint32_t) holders = { 0 };
+    for (uint32_t i = lane_parent(&lane, first.index); lane.device_ns && i != NO_ID && i >= in_range;
+         i = lane.parent[i])
+        VEC_PUSH(holders, i);
+    while (holders.count) {
+        uint32_t i = holders.items[--holders.count], row = summed_row_of(totals, first.lane, i);
+        if (row != NO_ID && lane.device_ns[i])
+            push_launcher(part, &lane, i, row);
+    }
+    VEC_FREE(holders);
+}
+
+/* A span's device time includes its descendants', so it counts only if no span above it is in the same row. */
+static void add_device_time(const struct totals *totals, struct part_totals *part, const struct span_batch *batch)
+{
+    const struct lane lane = totals->selection->profile->lanes.items[batch->lane];
+    uint16_t with_time[SELECTION_BATCH]; /* listed first, since which have some is hard to predict */
+    size_t count = 0, end_row = MIN(part->end_row, totals->summed_count);
+    for (uint32_t k = 0; k < batch->count; k++) {
+        with_time[count] = (uint16_t)k;
+        count += lane.device_ns[batch->first + k] != 0;
+    }
+    for (size_t n = 0; n < count; n++) {
+        uint32_t i = batch->first + with_time[n], row = totals_row_of(totals, batch, with_time[n]);
+        if (row < part->first_row || row >= end_row)
+            pop_launchers_below(part, lane_parent(&lane, i));
+        else if (push_launcher(part, &lane, i, row))
+            part->sums[row].device_ns += lane.device_ns[i];
     }
 }
 
 static void add_batch(void *context, const struct span_batch *batch, size_t part_index)
 {
     struct pass *pass = context;
-    struct part_totals part = pass->parts[part_index];
+    struct part_totals *own = &pass->parts[part_index];
     const struct totals totals = *pass->totals;
     uint32_t l = batch->lane;
     const struct lane lane = totals.selection->profile->lanes.items[l];
-    const int64_t *self = lane_self_column(&lane), *call_ns = batch->call_ns;
-    if (!part.open_shares) {
-        part.sums = part.sums ? part.sums : NEW_ARRAY(struct row_total, totals.summed_count);
-        part.covers = NEW_ARRAY(struct cover, totals.summed_count);
-        part.open_shares = NEW_ARRAY(struct share, totals.selection->profile->labels.count);
-        cover_open_spans(&totals, (struct span_ref){ l, batch->first }, part.covers);
-    }
+    int64_t room[SELECTION_BATCH];
+    const int64_t *self = lane_self_column(&lane), *call_ns = selection_call_lengths(totals.selection, batch, room);
+    if (own->lane != l + 1)
+        enter_lane(&totals, own, (struct span_ref){ l, batch->first });
+    struct part_totals part = *own;
     bool is_used = false;
+    uint32_t spread_mask = rows_go_by_label(totals.selection->by) ? 0 : SHARE_SPREAD - 1;
     for (uint32_t k = 0, i = batch->first, count = batch->count; k < count; k++, i++) {
         if (batch->rows[k] == NO_ID)
             continue;
         is_used = true;
-        uint32_t number = totals.row_of_group[batch->rows[k]];
+        uint32_t number = totals.row_of_group[batch->rows[k]], label = lane.label[i];
         if (number - part.first_row >= part.end_row - part.first_row)
             continue;
         if (number >= totals.summed_count) {
@@ -142,44 +159,19 @@ static void add_batch(void *context, const struct span_batch *batch, size_t part
         row->self_ns += self[i];
         if (call_ns[k] != NOT_A_CALL)
             add_call(row, call_ns[k], (struct span_ref){ l, i });
-        struct share *open = &part.open_shares[lane.label[i]];
-        if (open->row != number + 1) {
+        struct share *open = &part.open_shares[label + (number * 0x9E37U & spread_mask)];
+        if (open->row != number + 1 || open->label != label) {
             if (open->row)
-                VEC_PUSH(part.shares, closed_share(*open, lane.label[i]));
-            *open = (struct share){ .row = number + 1 };
+                VEC_PUSH(part.shares, closed_share(*open));
+            *open = (struct share){ .row = number + 1, .label = label };
         }
         open->self_ns += self[i];
     }
-    pass->parts[part_index] = part;
+    if (lane.device_ns)
+        add_device_time(&totals, &part, batch);
+    *own = part;
     if (is_used)
         atomic_store_explicit(&pass->lane_used[l], true, memory_order_relaxed);
-}
-
-/* A span's device time includes its descendants', so it counts only if no span above it is in the same row. */
-static void add_device_time(struct totals *totals, uint32_t l, uint32_t *open_in_row)
-{
-    const struct lane *lane = &totals->selection->profile->lanes.items[l];
-    struct open_span {
-        uint32_t span, row;
-    };
-    VEC(struct open_span) stack = { 0 };
-    struct span_batch batch;
-    EACH_BATCH(batch, totals->selection, l) {
-        for (uint32_t k = 0, i = batch.first; k < batch.count; k++, i++) {
-            if (!lane->device_ns[i])
-                continue;
-            uint32_t parent = lane_parent(lane, i), row = totals_row_of(totals, &batch, k);
-            for (; stack.count && (parent == NO_ID || VEC_LAST(stack).span > parent); stack.count--)
-                open_in_row[VEC_LAST(stack).row]--;
-            if (row >= totals->summed_count)
-                continue;
-            totals->sums[row].device_ns += open_in_row[row]++ ? 0 : lane->device_ns[i];
-            VEC_PUSH(stack, (struct open_span){ i, row });
-        }
-    }
-    VEC_EACH(open, stack)
-        open_in_row[open->row]--;
-    VEC_FREE(stack);
 }
 
 static void merge_row(struct row_total *row, const struct row_total *more)
@@ -195,6 +187,7 @@ static void merge_row(struct row_total *row, const struct row_total *more)
     row->squares += more->squares;
     row->self_ns += more->self_ns;
     row->total_ns += more->total_ns;
+    row->device_ns += more->device_ns;
 }
 
 static void move_shares(share_list *to, share_list *from)
@@ -210,21 +203,20 @@ static void move_shares(share_list *to, share_list *from)
     VEC_FREE(*from);
 }
 
-static void merge_part(struct totals *totals, struct part_totals *part)
+static void merge_part(struct pass *pass, struct part_totals *part)
 {
-    if (!part->open_shares)
-        return;
+    struct totals *totals = pass->totals;
     mem_free(part->covers);
-    /* The open shares become a list where they lie, since there may be a million. */
-    share_list shares = { part->open_shares, 0, totals->selection->profile->labels.count };
-    for (uint32_t label = 0; label < shares.capacity; label++) {
-        struct share open = shares.items[label];
-        if (open.row)
-            shares.items[shares.count++] = closed_share(open, label);
+    VEC_FREE(part->stack);
+    if (part == pass->parts || part->open_shares != pass->parts->open_shares) {
+        /* The open shares become a list where they lie, since there may be a million. */
+        share_list shares = { part->open_shares, 0, pass->open_share_count };
+        for (size_t i = 0; i < shares.capacity; i++)
+            if (shares.items[i].row)
+                shares.items[shares.count++] = closed_share(shares.items[i]);
+        move_shares(&totals->shares, &shares);
     }
-    move_shares(&totals->shares, &shares);
     move_shares(&totals->shares, &part->shares);
-
     if (part->sums == totals->sums)
         return;
     for (size_t row = 0; row < totals->summed_count; row++)
@@ -247,46 +239,45 @@ static void add_spans(struct pass *pass)
 {
     enum { ROWS_WORTH_A_THREAD = 250000 };
     const struct totals *totals = pass->totals;
-    size_t by_spans =
-        selection_part_count(totals->selection, totals->summed_count + totals->selection->profile->labels.count);
+    bool by_label = rows_go_by_label(totals->selection->by);
+    pass->open_share_count = totals->selection->profile->labels.count + (by_label ? 0 : SHARE_SPREAD);
+    size_t by_spans = selection_part_count(totals->selection, totals->summed_count + pass->open_share_count);
     size_t by_rows = by_spans > 1 ? 1 : parallel_workers(1 + totals->summed_count / ROWS_WORTH_A_THREAD);
-    for (size_t i = 0; i < MAX(by_spans, by_rows); i++) {
+    size_t part_count = MAX(by_spans, by_rows);
+    for (size_t i = 0; i < part_count; i++) {
+        struct part_totals *part = &pass->parts[i];
         size_t share = i % by_rows;
-        pass->parts[i].first_row = totals->summed_count * share / by_rows;
-        pass->parts[i].end_row = share + 1 < by_rows ? totals->summed_count * (share + 1) / by_rows : totals->row_count;
-        pass->parts[i].sums = i < by_rows ? totals->sums : NULL;
+        part->first_row = totals->summed_count * share / by_rows;
+        part->end_row = share + 1 < by_rows ? totals->summed_count * (share + 1) / by_rows : totals->row_count;
+        part->sums = i < by_rows ? totals->sums : NEW_ARRAY(struct row_total, totals->summed_count);
+        part->covers = NEW_ARRAY(struct cover, totals->summed_count);
+        part->open_shares =
+            share && by_label ? pass->parts->open_shares : NEW_ARRAY(struct share, pass->open_share_count);
     }
     if (by_rows > 1)
         parallel_for(by_rows, add_rows, pass);
     else
         selection_visit(totals->selection, by_spans, add_batch, pass);
+    for (size_t i = 0; i < part_count; i++)
+        merge_part(pass, &pass->parts[i]);
 }
 
 void totals_compute(struct totals *totals, const struct selection *selection)
 {
     const struct profile *profile = selection->profile;
+    const struct tracks *tracks = &selection->naming->tracks;
     *totals = (struct totals){ .selection = selection };
-    struct pass pass = { .totals = totals };
-    number_rows(&pass);
+    totals_make_rows(totals);
     if (cancel_requested())
         return;
-    pass.lane_used = NEW_ARRAY(atomic_bool, profile->lanes.count);
+    struct pass pass = { .totals = totals, .lane_used = NEW_ARRAY(atomic_bool, profile->lanes.count) };
     add_spans(&pass);
-    for (size_t i = 0; i < MAX_WORKERS; i++)
-        merge_part(totals, &pass.parts[i]);
     VEC_TRIM(totals->shares);
-
-    uint8_t *track_used = NEW_ARRAY(uint8_t, selection->naming->tracks.count);
-    uint32_t *open_in_row = NEW_ARRAY(uint32_t, totals->summed_count);
+    uint8_t *track_used = NEW_ARRAY(uint8_t, tracks->count);
     for (uint32_t l = 0; l < profile->lanes.count; l++) {
-        if (!pass.lane_used[l])
-            continue;
-        totals->track_count += !track_used[selection->naming->tracks.of_lane[l]];
-        track_used[selection->naming->tracks.of_lane[l]] = true;
-        if (profile->lanes.items[l].device_ns)
-            add_device_time(totals, l, open_in_row);
+        totals->track_count += pass.lane_used[l] && !track_used[tracks->of_lane[l]];
+        track_used[tracks->of_lane[l]] |= pass.lane_used[l];
     }
-    mem_free(open_in_row);
     mem_free(track_used);
     mem_free(pass.lane_used);
 }

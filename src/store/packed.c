@@ -53,7 +53,8 @@ static void add_block(struct packed *packed, const int64_t *values)
     VEC_PUSH(packed->blocks, block);
 }
 
-static void read_block(const struct packed_block *block, size_t first, size_t count, int64_t *out)
+static inline __attribute__((always_inline)) void read_block(const struct packed_block *block, size_t first,
+                                                             size_t count, int64_t *out)
 {
     if (!block->codes) {
         for (size_t i = 0; i < count; i++)
@@ -107,7 +108,9 @@ void packed_read(const struct packed *packed, size_t first, size_t count, int64_
 int64_t packed_get(const struct packed *packed, size_t index)
 {
     int64_t value;
-    packed_read(packed, index, 1, &value);
+    if (index / PACKED_BLOCK >= packed->blocks.count)
+        return packed->tail.items[index % PACKED_BLOCK];
+    read_block(&packed->blocks.items[index / PACKED_BLOCK], index % PACKED_BLOCK, 1, &value);
     return value;
 }
 

@@ -88,7 +88,7 @@ static void mark(struct explorer *explorer)
     explorer->scope.has_from = explorer->scope.has_to = true;
     explorer->scope.from_ns = MIN(axis->mark_ns, axis->cursor_ns);
     explorer->scope.to_ns = MAX(axis->mark_ns, axis->cursor_ns);
-    explorer->scope_version++;
+    explorer->time_version++;
     axis->mark_ns = ABSENT;
 }
 

@@ -55,6 +55,7 @@ void explorer_free(struct explorer *explorer)
     result_drop(&explorer->subject.table);
     result_drop(&explorer->timeline);
     result_drop(&explorer->heading);
+    result_drop(&explorer->activity);
     result_drop(&explorer->names);
     result_drop(&explorer->loaded);
     result_drop(&explorer->outline);
@@ -83,10 +84,12 @@ enum group_key explorer_first_key(const struct explorer *explorer)
     return ops_first_key(&query);
 }
 
-uint64_t explorer_stamp(const struct explorer *explorer, bool with_filter)
+uint64_t explorer_stamp(const struct explorer *explorer, unsigned dependences)
 {
-    return stamp_with(stamp_with(stamp_with(0, serial_of(explorer->names)), explorer->scope_version),
-                      with_filter ? explorer->filter_version + 1 : 0);
+    uint64_t stamp = stamp_with(stamp_with(0, serial_of(explorer->loaded)), explorer->time_version);
+    stamp = stamp_with(stamp, dependences & ON_NAMES ? serial_of(explorer->names) : 0);
+    stamp = stamp_with(stamp, dependences & ON_SPAN_SCOPE ? explorer->scope_version : 0);
+    return stamp_with(stamp, dependences & ON_FILTER ? explorer->filter_version + 1 : 0);
 }
 
 bool explorer_has_view(const struct explorer *explorer, enum view_id view)
@@ -143,7 +146,7 @@ void explorer_show_span(struct explorer *explorer, struct span_ref span)
 void explorer_rescope(struct explorer *explorer)
 {
     struct query query = explorer_query(explorer);
-    explorer->scope_version++;
+    explorer->time_version++;
     axis_show(explorer, scope_extent(&query));
 }
 

@@ -38,7 +38,7 @@ struct explorer {
     struct worker *worker;
     struct task *task; /* the one running, or NULL */
     int64_t busy_since_ns;
-    struct result *loaded, *names, *heading, *timeline;
+    struct result *loaded, *names, *activity, *heading, *timeline;
     struct result *outline;  /* of ranks that do not all fit in memory; or NULL */
     int64_t wanted_rank;     /* of those, the one to load; or ABSENT */
     uint64_t started_serial; /* of the load that the panes were set up for */
@@ -47,7 +47,7 @@ struct explorer {
     struct pattern *filter;
     char *typed_rules;
     bool keeps_key;
-    uint64_t load_version, rules_version, scope_version, filter_version, subject_version;
+    uint64_t load_version, rules_version, time_version, scope_version, filter_version, subject_version;
     struct time_axis axis;
     struct span_ref span_to_show; /* once the timeline is ready */
     struct subject subject;
@@ -84,8 +84,9 @@ const struct profile *explorer_profile(const struct explorer *explorer); /* NULL
 /* On the newest naming, with no filter. */
 struct query explorer_query(const struct explorer *explorer);
 enum group_key explorer_first_key(const struct explorer *explorer);
-/* A stamp of the naming and the scope, and perhaps the filter. It leaves out the group key, which only tables read. */
-uint64_t explorer_stamp(const struct explorer *explorer, bool with_filter);
+/* A stamp of what a result depends on, besides the range, the steps and the ranks. Only tables read the group key. */
+enum dependence { ON_NAMES = 1, ON_SPAN_SCOPE = 2, ON_SPANS = ON_NAMES | ON_SPAN_SCOPE, ON_FILTER = 4 };
+uint64_t explorer_stamp(const struct explorer *explorer, unsigned dependences);
 size_t explorer_shown_panes(const struct explorer *explorer, struct pane *shown[MOST_PANES_SHOWN]);
 struct pane *explorer_focused_pane(const struct explorer *explorer);
 bool explorer_has_view(const struct explorer *explorer, enum view_id view);

@@ -61,6 +61,8 @@ static bool name(struct task *task, struct error *err)
     rules_free(&rules);
     if (ok)
         task->result->colours = op_colours(task->result->namings[0]);
+    for (size_t i = 0; ok && i < profiles[0]->labels.count; i++)
+        task->result->kinds_stamp = stamp_with(task->result->kinds_stamp, task->result->namings[0]->kinds[i]);
     return ok;
 }
 
@@ -86,6 +88,7 @@ void loading_replaced(struct explorer *explorer)
     explorer->span_to_show = NO_SPAN;
     result_drop(&explorer->timeline);
     result_drop(&explorer->heading);
+    result_drop(&explorer->activity);
     result_drop(&explorer->names);
     if (explorer->loaded->job && explorer->outline != explorer->loaded) {
         result_drop(&explorer->outline);
@@ -132,16 +135,27 @@ const struct job *task_job(struct task *task, enum job_detail detail, struct job
     return outline ? outline : job_add(scratch, &task->query, err) ? scratch : NULL;
 }
 
-static bool describe_heading(struct task *task, struct error *err)
+static bool measure_devices(struct task *task, struct error *err)
 {
-    const struct job *outline = task->result->names->source->job;
-    if (outline)
-        heading_describe(outline, task->query.profile, &task->scope, true, &task->result->page);
-    return outline || heading_of_query(&task->query, true, &task->result->page, err);
+    task->result->job = NEW(struct job);
+    return heading_job(&task->query, task->result->job, err);
 }
 
+static bool describe_heading(struct task *task, struct error *err)
+{
+    (void)err;
+    heading_describe(task->need.borrowed->job, task->query.profile, &task->scope, true, &task->result->page);
+    return true;
+}
+
+/* Rules seldom change a kind, which is all that the devices' activity takes from them. */
 bool heading_need(struct explorer *explorer, struct need *need)
 {
-    return lacks(need, (struct need){ &explorer->heading, explorer_stamp(explorer, false), describe_heading,
-                                      .unfiltered = true });
+    uint64_t stamp = stamp_with(explorer_stamp(explorer, 0), explorer->names->kinds_stamp);
+    if (!explorer->loaded->job &&
+        lacks(need, (struct need){ &explorer->activity, stamp, measure_devices, .unfiltered = true }))
+        return true;
+    struct result *summed = explorer->loaded->job ? explorer->loaded : explorer->activity;
+    return summed->job && lacks(need, (struct need){ &explorer->heading, explorer_stamp(explorer, ON_SPANS),
+                                                     describe_heading, .borrowed = summed, .unfiltered = true });
 }

@@ -15,9 +15,10 @@ struct result {
     struct result *names, *source;
 
     struct profile *profiles[2]; /* the input, and the baseline or NULL */
-    struct job *job;             /* if the profile is only an outline */
+    struct job *job;             /* beside a profile, only if that is an outline */
     struct naming *namings[2];
     uint8_t *colours;
+    uint64_t kinds_stamp;
     struct timeline *timeline;
     struct marks *marks;
     struct call_index *call_index;

@@ -4,82 +4,146 @@
 #include "base/progress.h"
 #include "base/sort.h"
 
+#include <endian.h>
+
 static size_t word_count(uint32_t count)
 {
     return count / 64 + 1;
 }
 
-static bool has_bit(const uint64_t *bits, uint32_t index)
-{
-    return bits && bits[index / 64] >> index % 64 & 1;
-}
-
-static void set_bit(struct mark_set *set, uint32_t index, uint32_t count, struct arena *arena)
-{
-    if (!set->bits)
-        set->bits = ARENA_NEW(arena, uint64_t, word_count(count));
-    set->bits[index / 64] |= 1ULL << index % 64;
-}
-
-static int64_t reach_of(const struct timeline_row *row, uint32_t place)
+static inline int64_t reach_of(const struct timeline_row *row, uint32_t place)
 {
     return MAX(row_full_end(row, place), row_start(row, place) + 1);
 }
 
-static void find_reaches(struct mark_set *set, const struct timeline_row *row, struct arena *arena)
+struct marking {
+    const struct timeline *timeline;
+    struct marks *marks;
+    uint32_t group;
+};
+
+static inline uint64_t bits_of_rows(const uint32_t *rows, size_t count, uint32_t group)
 {
-    int64_t reach_ns = INT64_MIN;
-    set->reach_ns = set->bits ? ARENA_NEW(arena, int64_t, word_count(row->count)) : NULL;
-    for (uint32_t word = 0; set->bits && word < word_count(row->count); word++) {
-        set->reach_ns[word] = reach_ns;
-        uint64_t bits = set->bits[word];
-        if (bits && row->spans) /* in a row, the last to start is the last to be drawn */
-            bits = 1ULL << (63 - __builtin_clzll(bits));
-        for (; bits; bits &= bits - 1)
-            reach_ns = MAX(reach_ns, reach_of(row, word * 64 + (uint32_t)__builtin_ctzll(bits)));
+    uint8_t is_marked[64] = { 0 };
+    bool takes_all = group == NO_ID;
+    for (size_t k = 0; k < count; k++)
+        is_marked[k] = (rows[k] == group) != takes_all;
+    uint64_t bits = 0, eight;
+    for (size_t k = 0; k < sizeof is_marked; k += 8) {
+        memcpy(&eight, is_marked + k, sizeof eight);
+        bits |= le64toh(eight) * 0x0102040810204080U >> 56 << k; /* the product gathers a bit from each byte */
+    }
+    return bits;
+}
+
+/* Two parts may meet inside a word. */
+static void mark_batch(void *context, const struct span_batch *batch, size_t part)
+{
+    const struct marking *marking = context;
+    uint64_t *words = marking->marks->lanes[batch->lane].whole.bits;
+    (void)part;
+    for (uint32_t k = 0, count; k < batch->count; k += count) {
+        uint32_t index = batch->first + k;
+        count = MIN(64 - index % 64, batch->count - k);
+        /* A known length lets the compiler use vectors. */
+        uint64_t bits = count == 64 ? bits_of_rows(batch->rows + k, 64, marking->group)
+                                    : bits_of_rows(batch->rows + k, count, marking->group);
+        if (count == 64)
+            words[index / 64] = bits;
+        else
+            __atomic_fetch_or(&words[index / 64], bits << index % 64, __ATOMIC_RELAXED);
     }
 }
 
-static void mark_lane(struct marks *marks, const struct timeline *timeline, const struct selection *selection,
-                      uint32_t group, uint32_t l)
+static bool has_any(const uint64_t *words, uint32_t count)
 {
-    struct lane_marks *lane = &marks->lanes[l];
-    const struct timeline_lane *packed = &timeline->lanes[l];
+    size_t word = 0;
+    while (word < word_count(count) && !words[word])
+        word++;
+    return word < word_count(count);
+}
+
+static void find_reaches(struct mark_set *set, struct timeline_row row, struct arena *arena)
+{
+    const struct lane lane = *row.lane;
+    int64_t reach_ns = INT64_MIN;
+    row.lane = &lane;
+    set->reach_ns = ARENA_NEW(arena, int64_t, word_count(row.count));
+    for (uint32_t word = 0; word < word_count(row.count); word++) {
+        set->reach_ns[word] = reach_ns;
+        uint64_t bits = set->bits[word];
+        if (bits && row.spans) /* in a row, the last to start is the last to be drawn */
+            bits = 1ULL << (63 - __builtin_clzll(bits));
+        for (; bits; bits &= bits - 1) {
+            int64_t own_ns = reach_of(&row, word * 64 + (uint32_t)__builtin_ctzll(bits));
+            reach_ns = MAX(reach_ns, own_ns);
+        }
+    }
+}
+
+static void mark_row(struct mark_set *set, const struct timeline_row *row, const uint64_t *of_lane, struct arena *arena)
+{
+    const uint32_t *spans = row->spans;
+    for (uint32_t first = 0; first < row->count; first += 64) {
+        uint64_t bits = 0;
+#pragma GCC unroll 4
+        for (size_t place = MIN(first + 64, row->count); place-- > first;)
+            bits = 2 * bits + (of_lane[spans[place] / 64] >> spans[place] % 64 & 1);
+        if (bits && !set->bits)
+            set->bits = ARENA_NEW(arena, uint64_t, word_count(row->count));
+        if (bits)
+            set->bits[first / 64] = bits;
+    }
+    if (set->bits)
+        find_reaches(set, *row, arena);
+}
+
+/* Each lane is two tasks, since one lane often has most of the spans. */
+static void finish_lane(void *context, size_t task, size_t worker)
+{
+    const struct marking *marking = context;
+    struct lane_marks *lane = &marking->marks->lanes[task / 2];
+    const struct timeline_lane *packed = &marking->timeline->lanes[task / 2];
+    struct arena *arena = &marking->marks->arenas[worker];
+    if (!lane->whole.bits || cancel_requested())
+        return;
+    if (task % 2) {
+        for (uint32_t r = 0; packed->row_count > 1 && r < packed->row_count && !cancel_requested(); r++)
+            mark_row(&lane->rows[r], &packed->rows[r], lane->whole.bits, arena);
+        return;
+    }
     struct timeline_row whole = packed->rows[0];
     whole.spans = NULL;
     whole.count = whole.lane->count;
-    struct span_batch batch;
-    EACH_BATCH(batch, selection, l)
-        for (uint32_t k = 0; k < batch.count; k++)
-            if (group == NO_ID ? batch.rows[k] != NO_ID : batch.rows[k] == group)
-                set_bit(&lane->whole, batch.first + k, whole.count, &marks->arena);
-    if (!lane->whole.bits)
-        return;
-    find_reaches(&lane->whole, &whole, &marks->arena);
-    lane->rows = ARENA_NEW(&marks->arena, struct mark_set, packed->row_count);
-    lane->rows[0] = packed->row_count == 1 ? lane->whole : lane->rows[0];
-    for (uint32_t r = 0; packed->row_count > 1 && r < packed->row_count && !cancel_requested(); r++) {
-        const struct timeline_row *row = &packed->rows[r];
-        for (uint32_t place = 0; place < row->count; place++)
-            if (has_bit(lane->whole.bits, row->spans[place]))
-                set_bit(&lane->rows[r], place, row->count, &marks->arena);
-        find_reaches(&lane->rows[r], row, &marks->arena);
-    }
+    find_reaches(&lane->whole, whole, arena);
 }
 
 struct marks *marks_new(const struct timeline *timeline, const struct selection *selection, uint32_t group)
 {
+    const struct profile *profile = timeline->profile;
     struct marks *marks = NEW(struct marks);
-    marks->lanes = ARENA_NEW(&marks->arena, struct lane_marks, timeline->profile->lanes.count);
-    for (uint32_t l = 0; l < timeline->profile->lanes.count; l++)
-        mark_lane(marks, timeline, selection, group, l);
+    struct marking marking = { timeline, marks, group };
+    marks->lanes = ARENA_NEW(marks->arenas, struct lane_marks, profile->lanes.count);
+    for (size_t l = 0; l < profile->lanes.count; l++)
+        if (selection->lanes[l].kept)
+            marks->lanes[l].whole.bits = ARENA_NEW(marks->arenas, uint64_t, word_count(profile->lanes.items[l].count));
+    selection_visit(selection, selection_part_count(selection, 0), mark_batch, &marking);
+    for (size_t l = 0; l < profile->lanes.count; l++) {
+        struct lane_marks *lane = &marks->lanes[l];
+        uint32_t row_count = timeline->lanes[l].row_count;
+        if (lane->whole.bits && has_any(lane->whole.bits, profile->lanes.items[l].count))
+            lane->rows = row_count == 1 ? &lane->whole : ARENA_NEW(marks->arenas, struct mark_set, row_count);
+        else
+            lane->whole.bits = NULL;
+    }
+    parallel_run(profile_workers(profile), 2 * profile->lanes.count, finish_lane, &marking);
     return marks;
 }
 
 void marks_free(struct marks *marks)
 {
-    if (marks)
-        arena_free(&marks->arena);
+    for (size_t worker = 0; marks && worker < MAX_WORKERS; worker++)
+        arena_free(&marks->arenas[worker]);
     mem_free(marks);
 }
 

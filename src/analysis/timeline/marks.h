@@ -16,10 +16,10 @@ struct lane_marks {
 
 struct marks {
     struct lane_marks *lanes;
-    struct arena arena;
+    struct arena arenas[MAX_WORKERS];
 };
 
-/* The spans of one row of SELECTION or, for NO_ID, all that it keeps. Incomplete if cancelled. */
+/* The spans of one row of SELECTION or, for NO_ID, all that it keeps. Only to be freed, if cancelled. */
 struct marks *marks_new(const struct timeline *timeline, const struct selection *selection, uint32_t group);
 void marks_free(struct marks *marks);
 /* Whether a marked span before PLACE lasts past a time. A span of no length lasts one nanosecond. */

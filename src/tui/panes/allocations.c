@@ -31,7 +31,7 @@ static bool has_data(const struct explorer *explorer)
     return allocations_usual_keys(explorer_profile(explorer)) != NULL;
 }
 
-static const struct listing_type listing = { &allocation_columns, answer, .narrow = listing_narrow_by_name };
+static const struct listing_type listing = { &allocation_columns, answer, ON_NAMES, .narrow = listing_narrow_by_name };
 
 const struct pane_type allocations_pane = {
     .title = "Allocations",

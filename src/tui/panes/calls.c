@@ -64,7 +64,7 @@ static bool has_data(const struct explorer *explorer)
     return explorer_profile(explorer)->lanes.count > 0;
 }
 
-static const struct listing_type listing = { &call_columns, answer, .answer_filters = true };
+static const struct listing_type listing = { &call_columns, answer, .dependences = ON_SPANS | ON_FILTER };
 
 const struct pane_type calls_pane = {
     .title = "Calls",

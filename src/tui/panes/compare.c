@@ -15,12 +15,20 @@ static bool answer(struct task *task, struct error *err)
 
 static bool narrow(struct task *task, struct error *err)
 {
-    const struct table *table = task->need.source->table;
+    struct table *table = task->need.source->table;
+    if (task->filter) {
+        table = compare_narrow(table, (struct query[]){ task->baseline, task->query }, task->keeps_key, err);
+        if (!table)
+            return false;
+        compare_describe(table, task->setup->names, &task->result->page);
+    }
     uint8_t *changed = task->need.flag ? NEW_ARRAY(uint8_t, table->row_count) : NULL;
-    (void)err;
     for (size_t row = 0; changed && row < table->row_count; row++)
         changed[row] = TABLE_ROW(table, struct compare_row, row)->verdict != VERDICT_SAME;
-    listing_keep_rows(task, changed);
+    if (task->filter)
+        listing_sort_own_table(task, table, changed);
+    else
+        listing_keep_rows(task, changed);
     if (changed)
         task->result->caption = arena_printf(&task->result->page.arena, "%zu changed · %s",
                                              task->result->count + task->result->unsorted_count, table->caption);
@@ -48,7 +56,7 @@ static bool has_data(const struct explorer *explorer)
     return explorer->loaded->profiles[1] != NULL;
 }
 
-static const struct listing_type listing = { &compare_columns, answer, .answer_filters = true, .narrow = narrow };
+static const struct listing_type listing = { &compare_columns, answer, ON_SPANS, .narrow = narrow };
 
 const struct pane_type compare_pane = {
     .title = "Compare",

@@ -19,7 +19,7 @@ static bool has_data(const struct explorer *explorer)
     return explorer->loaded->job || profile_span_count(explorer_profile(explorer), SIDE_DEVICE);
 }
 
-static const struct listing_type listing = { .columns = &device_columns, .answer = answer };
+static const struct listing_type listing = { .columns = &device_columns, .answer = answer, .dependences = ON_SPANS };
 
 const struct pane_type devices_pane = {
     .title = "Devices",

@@ -77,11 +77,31 @@ void listing_fill_preview(struct task *task, struct table *table, size_t count)
     task->result->unsorted_count = count - task->result->count;
 }
 
-void listing_sort_own_table(struct task *task, struct table *table)
+/* Those of ORDER, or else of all rows in turn, that KEPT marks. The result counts them. */
+static uint32_t *list_kept_rows(struct result *result, const uint32_t *order, const uint8_t *kept)
+{
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, result->table->row_count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < result->table->row_count; i++) {
+        rows[count] = order ? order[i] : i;
+        count += kept[rows[count]];
+    }
+    result->count = count;
+    return rows;
+}
+
+static void sort_kept_rows(struct result *result, const uint8_t *kept, bool only_front)
+{
+    uint32_t *rows = kept ? list_kept_rows(result, NULL, kept) : NULL;
+    sort_rows(result, rows, only_front);
+    mem_free(rows);
+}
+
+void listing_sort_own_table(struct task *task, struct table *table, const uint8_t *kept)
 {
     const struct result *sorted = task->need.source;
     start_order(task->result, page_own(&task->result->page, table), sorted->sort, sorted->reverse);
-    sort_rows(task->result, NULL, false);
+    sort_kept_rows(task->result, kept, false);
 }
 
 void listing_keep_rows(struct task *task, const uint8_t *kept)
@@ -93,17 +113,10 @@ void listing_keep_rows(struct task *task, const uint8_t *kept)
         result->order = sorted->order;
         result->count = sorted->count;
         result->unsorted_count = sorted->unsorted_count;
-        return;
-    }
-    uint32_t *rows = result->order = NEW_UNCLEARED(uint32_t, sorted->table->row_count);
-    result->count = 0;
-    for (uint32_t i = 0; i < sorted->table->row_count; i++) {
-        rows[result->count] = sorted->unsorted_count ? i : sorted->order[i];
-        result->count += kept[rows[result->count]];
-    }
-    if (sorted->unsorted_count) {
-        sort_rows(result, rows, true);
-        mem_free(rows);
+    } else if (sorted->unsorted_count) {
+        sort_kept_rows(result, kept, true);
+    } else {
+        result->order = list_kept_rows(result, sorted->order, kept);
     }
 }
 
@@ -138,8 +151,10 @@ static uint64_t table_stamp(struct listing *listing)
     const struct explorer *explorer = listing->pane.explorer;
     if (!listing->started)
         start(listing);
-    uint64_t stamp = stamp_with(explorer_stamp(explorer, type_of(listing)->answer_filters), listing->variant);
-    return stamp_with(stamp_with(stamp, explorer->scope.by), explorer->keeps_key);
+    uint64_t stamp = stamp_with(explorer_stamp(explorer, type_of(listing)->dependences), listing->variant);
+    if (type_of(listing)->dependences & ON_SPAN_SCOPE)
+        stamp = stamp_with(stamp_with(stamp, explorer->scope.by), explorer->keeps_key);
+    return stamp;
 }
 
 bool listing_need(struct pane *pane, struct need *need)
@@ -148,8 +163,9 @@ bool listing_need(struct pane *pane, struct need *need)
     const struct listing_type *type = type_of(listing);
     struct result **slots = pane->slots;
     uint64_t stamp = table_stamp(listing);
-    if (lacks(need, (struct need){ &slots[SLOT_TABLE], stamp, run_answer, .unfiltered = !type->answer_filters,
-                                   .number = listing->variant, .context = type }))
+    if (lacks(need,
+              (struct need){ &slots[SLOT_TABLE], stamp, run_answer, .unfiltered = !(type->dependences & ON_FILTER),
+                             .number = listing->variant, .context = type }))
         return true;
     if (!slots[SLOT_TABLE]->table)
         return false;

@@ -32,7 +32,7 @@ struct listing_type {
     const struct columns *columns;
     /* Fills the page of the task's result, with the table as its data. The page's other parts go above the table. */
     bool (*answer)(struct task *task, struct error *err);
-    bool answer_filters;
+    unsigned dependences; /* of that answer, as explorer_stamp takes them */
     /* The rest may be NULL. */
     void (*sort)(struct result *result, bool only_front); /* fills its order and its counts */
     bool (*narrow)(struct task *task, struct error *err); /* from the sorted source to the rows shown */
@@ -71,5 +71,6 @@ void listing_open_row(struct listing *listing, enum subject_kind kind);
 void listing_keep_rows(struct task *task, const uint8_t *kept);
 /* A `narrow` for rows that have only their name to match. */
 bool listing_narrow_by_name(struct task *task, struct error *err);
-/* For a `narrow` that had to make a table of its own: sorts it as the source is sorted. */
-void listing_sort_own_table(struct task *task, struct table *table);
+/* For a `narrow` that had to make a table of its own: takes it over, and keeps rows likewise, sorted as the source is.
+ */
+void listing_sort_own_table(struct task *task, struct table *table, const uint8_t *kept);

@@ -60,9 +60,10 @@ static bool need(struct pane *base, struct need *need)
 {
     struct memory_pane *pane = (struct memory_pane *)base;
     struct result **slots = base->slots;
-    if (lacks(need,
-              (struct need){ &slots[SLOT_ALL], explorer_stamp(base->explorer, false), answer, .unfiltered = true }) ||
-        lacks(need, (struct need){ &slots[SLOT_SHOWN], explorer_stamp(base->explorer, base->is_alone), narrow,
+    if (lacks(need, (struct need){ &slots[SLOT_ALL], explorer_stamp(base->explorer, ON_NAMES), answer,
+                                   .unfiltered = true }) ||
+        lacks(need, (struct need){ &slots[SLOT_SHOWN],
+                                   explorer_stamp(base->explorer, ON_NAMES | (base->is_alone ? ON_FILTER : 0)), narrow,
                                    slots[SLOT_ALL], .unfiltered = !base->is_alone }))
         return true;
     if (!pane->has_placed_cursor && selected_row(pane) && explorer_focused_pane(base->explorer) == base) {

@@ -45,7 +45,7 @@ static bool narrow(struct task *task, struct error *err)
         listing_keep_rows(task, rows);
         result->caption = rows ? ops_caption(result->table, rows, &result->page.arena) : result->caption;
     } else if (ok && (ok = make_table(task, sorts_by_percentile(sorted->sort), &own, err))) {
-        listing_sort_own_table(task, own);
+        listing_sort_own_table(task, own, NULL);
     }
     mem_free(labels);
     mem_free(rows);
@@ -123,7 +123,7 @@ static int wanted_height(struct pane *pane)
     return all && all->table && all->table->row_count < 1000 ? (int)all->table->row_count + 3 : 1000;
 }
 
-static const struct listing_type listing = { &op_columns, answer, .narrow = narrow };
+static const struct listing_type listing = { &op_columns, answer, ON_SPANS, .narrow = narrow };
 
 const struct pane_type ops_pane = {
     .title = "Ops",

@@ -39,7 +39,7 @@ static bool has_data(const struct explorer *explorer)
     return profile_rank_count(explorer_profile(explorer)) > 1;
 }
 
-static const struct listing_type listing = { .columns = &rank_columns, .answer = answer };
+static const struct listing_type listing = { .columns = &rank_columns, .answer = answer, .dependences = ON_SPANS };
 
 const struct pane_type ranks_pane = {
     .title = "Ranks",

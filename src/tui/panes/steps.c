@@ -41,7 +41,7 @@ static bool has_data(const struct explorer *explorer)
     return explorer_profile(explorer)->steps.count > 0;
 }
 
-static const struct listing_type listing = { .columns = &step_columns, .answer = answer };
+static const struct listing_type listing = { .columns = &step_columns, .answer = answer, .dependences = ON_SPANS };
 
 const struct pane_type steps_pane = {
     .title = "Steps",

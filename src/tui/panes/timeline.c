@@ -44,7 +44,7 @@ static bool need(struct pane *pane, struct need *need)
 {
     struct explorer *explorer = pane->explorer;
     if (lacks(need, (struct need){ &explorer->timeline, explorer->loaded->serial, make_index, .unfiltered = true }) ||
-        lacks(need, (struct need){ &pane->slots[SLOT_KEPT], explorer_stamp(explorer, true), mark_kept,
+        lacks(need, (struct need){ &pane->slots[SLOT_KEPT], explorer_stamp(explorer, ON_SPANS | ON_FILTER), mark_kept,
                                    .source = explorer->timeline }))
         return true;
     if (explorer->span_to_show.lane != NO_ID)

@@ -119,8 +119,8 @@ static bool need(struct pane *pane, struct need *need)
         (*index)->stamp = names->serial;
     if (lacks(need, (struct need){ index, names->serial, make_index, .unfiltered = true }) ||
         lacks(need, (struct need){ &pane->slots[SLOT_SUMS],
-                                   stamp_with(explorer_stamp(pane->explorer, false), pane->explorer->scope.by), add_up,
-                                   *index, .unfiltered = true }))
+                                   stamp_with(explorer_stamp(pane->explorer, ON_SPANS), pane->explorer->scope.by),
+                                   add_up, *index, .unfiltered = true }))
         return true;
     if (!pane->slots[SLOT_SUMS]->path_sums)
         return false;
@@ -186,7 +186,7 @@ static bool has_data(const struct explorer *explorer)
     return false;
 }
 
-static const struct listing_type listing = { &tree_columns, answer, .answer_filters = true, .sort = sort };
+static const struct listing_type listing = { &tree_columns, answer, .dependences = ON_SPANS | ON_FILTER, .sort = sort };
 
 const struct pane_type tree_pane = {
     .title = "Tree",
