@@ -44,7 +44,7 @@ update-reference: contrib/reference/reference
 
 # Tests
 unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline \
-	tests/unit/calls tests/unit/keys tests/unit/long_list
+	tests/unit/calls tests/unit/tree tests/unit/keys tests/unit/long_list
 check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
 TESTS = tests/cli/run.py
 TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
@@ -73,6 +73,8 @@ tests_unit_timeline_SOURCES = tests/unit/timeline.c $(support)
 tests_unit_timeline_LDADD = $(LDADD_UNIT)
 tests_unit_calls_SOURCES = tests/unit/calls.c $(support)
 tests_unit_calls_LDADD = $(LDADD_UNIT)
+tests_unit_tree_SOURCES = tests/unit/tree.c $(support)
+tests_unit_tree_LDADD = $(LDADD_UNIT)
 tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
 tests_unit_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
 tests_unit_keys_LDADD = $(LDADD_UNIT)
@@ -116,6 +118,7 @@ libproftop_a_SOURCES = \
 	src/analysis/ops.c src/analysis/ops.h \
 	src/analysis/page.c src/analysis/page.h \
 	src/analysis/path_sums.c src/analysis/path_sums.h \
+	src/analysis/path_tops.c \
 	src/analysis/percentiles.c src/analysis/percentiles.h \
 	src/analysis/ranks.c src/analysis/ranks.h \
 	src/analysis/report.c src/analysis/report.h \
@@ -139,6 +142,7 @@ libproftop_a_SOURCES = \
 	src/analysis/totals.c src/analysis/totals.h \
 	src/analysis/totals_rows.c \
 	src/analysis/tree.c src/analysis/tree.h \
+	src/analysis/tree_order.c \
 	src/analysis/value.c src/analysis/value.h \
 	src/arrow/batch.c src/arrow/batch.h \
 	src/arrow/flatbuffer.c src/arrow/flatbuffer.h \
@@ -302,6 +306,7 @@ libproftop_a_SOURCES = \
 	src/tui/panes/timeline.c src/tui/panes/timeline.h \
 	src/tui/panes/timeline_moves.c \
 	src/tui/panes/tree.c \
+	src/tui/panes/tree_folds.c src/tui/panes/tree_folds.h \
 	src/tui/prompt.c src/tui/prompt.h \
 	src/tui/prompting.c src/tui/prompting.h \
 	src/tui/result.c src/tui/result.h \

@@ -34,18 +34,14 @@ bool call_paths_fit(const struct call_paths *paths, const struct naming *naming)
     return true;
 }
 
-static uint32_t path_of(struct call_paths *paths, const struct profile *profile, size_t l, uint32_t i)
+static uint32_t caller_of(const struct call_paths *paths, const struct profile *profile, size_t l, uint32_t i)
 {
     const struct lane *lane = &profile->lanes.items[l];
-    uint32_t label = paths->stand_ins[lane->label[i]];
-    if (lane->side == SIDE_DEVICE) {
-        struct span_ref launch = lane_launch(lane, i);
-        bool has_caller = launch.lane != NO_ID && profile_lane(profile, launch)->side != SIDE_DEVICE;
-        uint32_t caller = has_caller ? paths->of_span[launch.lane][launch.index] : NO_ID;
-        return trie_child(&paths->labels, caller, label);
-    }
-    uint32_t parent = lane_parent(lane, i), caller = parent == NO_ID ? NO_ID : paths->of_span[l][parent];
-    return lane_has_flag(lane, i, SPAN_FOLDED) ? caller : trie_child(&paths->labels, caller, label);
+    if (lane->side != SIDE_DEVICE)
+        return lane_parent(lane, i) == NO_ID ? NO_ID : paths->of_span[l][lane->parent[i]];
+    struct span_ref launch = lane_launch(lane, i);
+    bool has_caller = launch.lane != NO_ID && profile_lane(profile, launch)->side != SIDE_DEVICE;
+    return has_caller ? paths->of_span[launch.lane][launch.index] : NO_ID;
 }
 
 static void add_lanes(struct call_paths *paths, const struct profile *profile, bool of_device)
@@ -56,20 +52,26 @@ static void add_lanes(struct call_paths *paths, const struct profile *profile, b
             continue;
         uint32_t *of_span = paths->of_span[l] = NEW_UNCLEARED(uint32_t, lane->count);
         for (uint32_t i = 0; i < lane->count && (i % SPANS_BETWEEN_CHECKS || !cancel_requested()); i++)
-            of_span[i] = path_of(paths, profile, l, i);
+            of_span[i] = call_paths_extend(paths, caller_of(paths, profile, l, i), lane, i);
     }
+}
+
+struct call_paths *call_paths_empty(const struct naming *naming)
+{
+    struct call_paths *paths = NEW(struct call_paths);
+    paths->stand_ins = find_stand_ins(naming);
+    return paths;
 }
 
 struct call_paths *call_paths_new(const struct naming *naming, struct error *err)
 {
     const struct profile *profile = naming->profile;
-    struct call_paths *paths = NEW(struct call_paths);
-    paths->stand_ins = find_stand_ins(naming);
+    struct call_paths *paths = call_paths_empty(naming);
     paths->lane_count = profile->lanes.count;
     paths->of_span = NEW_ARRAY(uint32_t *, paths->lane_count);
     add_lanes(paths, profile, false);
     add_lanes(paths, profile, true);
-    tuple_index_free(&paths->labels.index);
+    trie_drop_index(&paths->labels);
     if (cancel_check(err))
         return paths;
     call_paths_free(paths);

@@ -12,22 +12,13 @@ static void add_spans(void *context, const struct span_batch *batch, size_t part
 {
     const struct parts *all = context;
     const struct lane lane = all->selection->profile->lanes.items[batch->lane];
-    const int64_t *self = lane_self_column(&lane), *device = lane.side == SIDE_DEVICE ? lane.dur : lane.device_ns;
     const uint32_t *path_of = all->paths->of_span[batch->lane];
     int64_t room[SELECTION_BATCH];
     const int64_t *call_ns = selection_call_lengths(all->selection, batch, room);
     struct path_sum *sums = all->of_part[part];
-    for (uint32_t k = 0, i = batch->first; k < batch->count; k++, i++) {
-        if (batch->rows[k] == NO_ID)
-            continue;
-        bool is_folded = lane_has_flag(&lane, i, SPAN_FOLDED);
-        path_sum_add(&sums[path_of[i]], &(struct path_sum){ .count = call_ns[k] != NOT_A_CALL,
-                                                            .total_ns = is_folded ? 0 : lane.dur[i],
-                                                            .self_ns = self[i],
-                                                            .device_ns = is_folded || !device ? 0 : device[i],
-                                                            .outlasts_ns = lane.dur[i] + 1,
-                                                            .slowest = { batch->lane, i } });
-    }
+    for (uint32_t k = 0, i = batch->first, l = batch->lane, count = batch->count; k < count; k++, i++)
+        if (batch->rows[k] != NO_ID)
+            path_sum_add_span(&sums[path_of[i]], &lane, (struct span_ref){ l, i }, call_ns[k] != NOT_A_CALL);
 }
 
 static struct path_sum *add_up(const struct selection *selection, const struct call_paths *paths)
@@ -57,20 +48,18 @@ uint8_t *path_sums_needed(const struct path_sums *sums, const uint8_t *labels_ke
     return is_needed;
 }
 
-static void name_paths(struct path_sums *sums)
+void path_sums_name(struct path_sums *sums)
 {
     const struct trie_node *nodes = sums->paths->labels.nodes.items;
     uint8_t *is_needed = path_sums_needed(sums, NULL);
     uint32_t *named = sums->names_of_path = ids_new(sums->paths->labels.nodes.count);
-    for (size_t path = 0; path < sums->paths->labels.nodes.count; path++) {
+    for (size_t path = 0; path < sums->paths->labels.nodes.count && !cancel_requested(); path++) {
         if (!is_needed[path])
             continue;
-        struct named_label label = naming_label(sums->selection->naming, nodes[path].id);
-        bool by_op = sums->selection->by == BY_OP && kind_side(label.kind) != SIDE_DEVICE;
         uint32_t caller = nodes[path].parent == NO_ID ? NO_ID : named[nodes[path].parent];
-        named[path] = trie_child(&sums->names, caller, by_op ? label.op : label.name);
+        named[path] = trie_child(&sums->names, caller, path_name(sums->selection, nodes[path].id));
     }
-    tuple_index_free(&sums->names.index);
+    trie_drop_index(&sums->names);
     mem_free(is_needed);
 }
 
@@ -83,7 +72,7 @@ struct path_sums *path_sums_new(const struct query *query, const struct call_pat
         return NULL;
     struct path_sums *sums = NEW(struct path_sums);
     *sums = (struct path_sums){ selection, paths, .of_path = add_up(selection, paths) };
-    name_paths(sums);
+    path_sums_name(sums);
     if (cancel_check(err))
         return sums;
     path_sums_free(sums);
@@ -95,7 +84,9 @@ void path_sums_free(struct path_sums *sums)
     if (!sums)
         return;
     selection_free(sums->selection);
+    call_paths_free(sums->own_paths);
     mem_free(sums->of_path);
+    mem_free(sums->is_cut);
     trie_free(&sums->names);
     mem_free(sums->names_of_path);
     mem_free(sums);

@@ -2,6 +2,7 @@
 
 #include "base/minmax.h"
 #include "base/progress.h"
+#include "store/nesting.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -98,16 +99,14 @@ static void enter_lane(const struct totals *totals, struct part_totals *part, st
         if (row != NO_ID)
             extend_cover(&part->covers[row], first.lane, lane.start[i], lane.dur[i]);
     }
-    VEC(uint32_t) holders = { 0 };
-    for (uint32_t i = lane_parent(&lane, first.index); lane.device_ns && i != NO_ID && i >= in_range;
-         i = lane.parent[i])
-        VEC_PUSH(holders, i);
-    while (holders.count) {
-        uint32_t i = holders.items[--holders.count], row = summed_row_of(totals, first.lane, i);
-        if (row != NO_ID && lane.device_ns[i])
-            push_launcher(part, &lane, i, row);
+    uint32_t *holders = lane.device_ns ? lane_holders(&lane, first.index) : NULL;
+    for (const uint32_t *holder = holders; holder && *holder != NO_ID; holder++) {
+        uint32_t row =
+            *holder >= in_range && lane.device_ns[*holder] ? summed_row_of(totals, first.lane, *holder) : NO_ID;
+        if (row != NO_ID)
+            push_launcher(part, &lane, *holder, row);
     }
-    VEC_FREE(holders);
+    mem_free(holders);
 }
 
 /* A span's device time includes its descendants', so it counts only if no span above it is in the same row. */

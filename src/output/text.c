@@ -102,7 +102,7 @@ static void format_stacks(const void *context, size_t first, size_t end, struct 
 {
     const struct table_view *tree = context;
     for (size_t place = first; place < end; place++) {
-        int64_t self_ns = TABLE_ROW(tree->table, struct tree_row, view_row(tree, place))->sum.self_ns;
+        int64_t self_ns = TABLE_ROW(tree->table, struct tree_row, view_row(tree, place))->sum->self_ns;
         if (!self_ns)
             continue;
         text_add_clean(out, tree_path(tree->table, view_row(tree, place)), KEEP_NO_CONTROLS);

@@ -63,3 +63,14 @@ void lane_fold_only_children(struct lane *lane)
             flags[parent[i] + 1] &= (uint8_t)~SPAN_FOLDED;
     }
 }
+
+uint32_t *lane_holders(const struct lane *lane, uint32_t index)
+{
+    size_t count = 0;
+    for (uint32_t at = lane_parent(lane, index); at != NO_ID; at = lane->parent[at])
+        count++;
+    uint32_t *holders = ids_new(count + 1);
+    while (count)
+        holders[--count] = index = lane->parent[index];
+    return holders;
+}

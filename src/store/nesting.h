@@ -14,3 +14,5 @@ void lane_find_parents(struct lane *lane);
 void lane_share_out_time(struct lane *lane);
 /* Marks each span that is the only child of one with the same label as part of that call. */
 void lane_fold_only_children(struct lane *lane);
+/* The spans that hold one, outermost first, and then NO_ID. Free with mem_free. */
+uint32_t *lane_holders(const struct lane *lane, uint32_t index);

@@ -10,42 +10,6 @@
 
 #include <cmocka.h>
 
-enum { STEP_US = 20000 };
-
-/* Ops that nest and fold, some with shapes or a kernel, and some that never end. */
-static struct profile *random_pytorch_profile(uint32_t op_count)
-{
-    struct buffer text = { 0 };
-    struct error err;
-    buffer_add_text(&text, "[");
-    for (uint32_t step = 0; step < 3; step++)
-        buffer_printf(&text,
-                      "{\"ph\":\"X\",\"cat\":\"user_annotation\",\"name\":\"ProfilerStep#%u\",\"pid\":1,\"tid\":0,"
-                      "\"ts\":%u,\"dur\":%u},",
-                      step + 9, 1 + step * STEP_US, STEP_US);
-    for (uint32_t i = 0; i < op_count; i++) {
-        uint32_t name = random_below(12), thread = random_below(11), start = 1 + random_below(4 * STEP_US);
-        uint32_t dur = 2 + random_below(1U << random_below(9)), shape = random_below(4);
-        for (uint32_t copies = 1 + !random_below(4), inset = 0; inset < copies; inset++)
-            buffer_printf(
-                &text,
-                "{\"ph\":\"%c\",\"cat\":\"cpu_op\",\"name\":\"n%u\",\"pid\":1,\"tid\":%u,\"ts\":%u,\"dur\":%u,"
-                "\"args\":{\"%s\":[[%u]]}},",
-                i % 500 ? 'X' : 'B', name, thread % 10 ? 0 : thread + 1, start + inset, dur - inset,
-                shape ? "Input Dims" : "other", shape * 7);
-        if (i % 3 == 0)
-            buffer_printf(&text,
-                          "{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaLaunchKernel\",\"pid\":1,\"tid\":0,"
-                          "\"ts\":%u,\"dur\":0,\"args\":{\"correlation\":%u}},{\"ph\":\"X\",\"cat\":\"kernel\","
-                          "\"name\":\"k%u\",\"pid\":0,\"tid\":%u,\"ts\":%u,\"dur\":%u,\"args\":{\"correlation\":%u}},",
-                          start + 1, i + 1, name % 5, 7 + i % 2, start + 9, dur % 9, i + 1);
-    }
-    text.bytes[text.length - 1] = ']';
-    struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
-    buffer_free(&text);
-    return profile;
-}
-
 struct sorting {
     const struct table *table;
     size_t column;

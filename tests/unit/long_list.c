@@ -108,19 +108,44 @@ static void a_filter_finds_rows_beyond_the_front(void **state)
     check_keys("L", "TT/!999\nj", "n79988", "n79988");
 }
 
-static void a_row_of_a_tree_unfolds_once_the_rest_comes(void **state)
+/* KEYS come while there is only a preview. */
+static struct driver *tree_after(const char *keys)
 {
     struct driver *driver = driver_new(2, (char *[]){ "proftop", nested_path, NULL }, 80, 24);
-    (void)state;
     explorer_press(driver->explorer, "4");
-    press_and_hold_back(driver, "gjj\n");
-    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
+    press_and_hold_back(driver, keys);
+    assert_non_null(listing_of(driver)->pane.slots[SLOT_PREVIEW]);
     assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS);
     driver_settle(driver);
+    assert_null(listing_of(driver)->pane.slots[SLOT_PREVIEW]);
+    return driver;
+}
+
+static void a_row_of_a_tree_unfolds_once_the_rest_comes(void **state)
+{
+    struct driver *driver = tree_after("gjj\nj");
+    (void)state;
     assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS + ROWS / ROOTS);
-    assert_selected(driver, "root2");
+    assert_selected(driver, "root3");
+    press_and_hold_back(driver, "k");
+    assert_selected(driver, "n79982");
+    press_and_hold_back(driver, "I");
+    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
+    assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS + ROWS / ROOTS);
+    assert_selected(driver, "root19");
+    press_and_hold_back(driver, "\n");
+    driver_settle(driver);
     press_and_hold_back(driver, "j");
-    assert_selected(driver, "n2");
+    assert_selected(driver, "n79999");
+    driver_free(driver);
+}
+
+static void a_whole_tree_unfolds_once_the_rest_comes(void **state)
+{
+    struct driver *driver = tree_after("gIj*");
+    (void)state;
+    assert_int_equal(listing_shown(listing_of(driver))->count, ROOTS + ROWS);
+    assert_selected(driver, "root18");
     driver_free(driver);
 }
 
@@ -130,6 +155,7 @@ int main(void)
                                         cmocka_unit_test(another_sort_starts_at_the_top),
                                         cmocka_unit_test(the_end_waits_for_the_rest),
                                         cmocka_unit_test(a_filter_finds_rows_beyond_the_front),
-                                        cmocka_unit_test(a_row_of_a_tree_unfolds_once_the_rest_comes) };
+                                        cmocka_unit_test(a_row_of_a_tree_unfolds_once_the_rest_comes),
+                                        cmocka_unit_test(a_whole_tree_unfolds_once_the_rest_comes) };
     return cmocka_run_group_tests(tests, write_traces, NULL);
 }

@@ -12,8 +12,10 @@ static const struct listing_type *type_of(const struct listing *listing)
     return listing->pane.type->listing;
 }
 
-static void start(struct listing *listing)
+void listing_start(struct listing *listing)
 {
+    if (listing->started)
+        return;
     const struct explorer_setup *setup = listing->pane.explorer->setup;
     const struct columns *columns = type_of(listing)->columns;
     struct error unused; /* the command line was checked against these columns */
@@ -60,7 +62,7 @@ static void sort_table(struct task *task, const struct listing_type *type, struc
     struct result *result = task->result;
     start_order(result, table, task->need.number, task->need.flag);
     if (type->sort)
-        type->sort(result, only_front && result->count > ROWS_QUICK_TO_SORT);
+        type->sort(task, only_front && result->count > ROWS_QUICK_TO_SORT);
     else
         sort_rows(result, NULL, only_front);
 }
@@ -146,11 +148,9 @@ static struct need need_of_sort(struct listing *listing)
                           .context = type_of(listing) };
 }
 
-static uint64_t table_stamp(struct listing *listing)
+uint64_t listing_table_stamp(const struct listing *listing)
 {
     const struct explorer *explorer = listing->pane.explorer;
-    if (!listing->started)
-        start(listing);
     uint64_t stamp = stamp_with(explorer_stamp(explorer, type_of(listing)->dependences), listing->variant);
     if (type_of(listing)->dependences & ON_SPAN_SCOPE)
         stamp = stamp_with(stamp_with(stamp, explorer->scope.by), explorer->keeps_key);
@@ -162,7 +162,8 @@ bool listing_need(struct pane *pane, struct need *need)
     struct listing *listing = (struct listing *)pane;
     const struct listing_type *type = type_of(listing);
     struct result **slots = pane->slots;
-    uint64_t stamp = table_stamp(listing);
+    listing_start(listing);
+    uint64_t stamp = listing_table_stamp(listing);
     if (lacks(need,
               (struct need){ &slots[SLOT_TABLE], stamp, run_answer, .unfiltered = !(type->dependences & ON_FILTER),
                              .number = listing->variant, .context = type }))
@@ -194,7 +195,7 @@ bool listing_put_off(const struct listing *listing, struct need *need)
 bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
                           struct result *source, struct need *need)
 {
-    uint64_t stamp = stamp_with(stamp_with(table_stamp(listing), listing->sort), listing->reverse);
+    uint64_t stamp = stamp_with(stamp_with(listing_table_stamp(listing), listing->sort), listing->reverse);
     return lacks(need, (struct need){ &listing->pane.slots[SLOT_PREVIEW], stamp, run, source, .number = listing->sort,
                                       .flag = listing->reverse, .context = type_of(listing) });
 }
@@ -205,6 +206,15 @@ static const char *name_at(const struct result *shown, size_t place)
     return value.type == VALUE_TEXT ? value.text : NULL;
 }
 
+/* A tree's first column is slow to write, and ends with a row's plain name. */
+static bool has_name(const struct result *shown, size_t place, const char *name)
+{
+    const struct table *table = shown->table;
+    if (table->is_serial && !ends_with(name, table->tie_name(table, shown->order[place])))
+        return false;
+    return name_at(shown, place) && same_text(name_at(shown, place), name);
+}
+
 static void place_cursor(struct listing *listing, const struct result *shown)
 {
     listing->seen_serial = shown->serial;
@@ -212,7 +222,7 @@ static void place_cursor(struct listing *listing, const struct result *shown)
         listing->cursor = 0;
     listing->has_seen_front = shown->unsorted_count > 0 || shown == listing->pane.slots[SLOT_PREVIEW];
     for (size_t place = 0; listing->followed && place < MIN(shown->count, LONGEST_SEARCH); place++) {
-        if (name_at(shown, place) && same_text(name_at(shown, place), listing->followed)) {
+        if (has_name(shown, place, listing->followed)) {
             listing->cursor = place;
             break;
         }

@@ -34,7 +34,7 @@ struct listing_type {
     bool (*answer)(struct task *task, struct error *err);
     unsigned dependences; /* of that answer, as explorer_stamp takes them */
     /* The rest may be NULL. */
-    void (*sort)(struct result *result, bool only_front); /* fills its order and its counts */
+    void (*sort)(struct task *task, bool only_front);     /* fills the result's order and counts */
     bool (*narrow)(struct task *task, struct error *err); /* from the sorted source to the rows shown */
 };
 
@@ -53,6 +53,10 @@ void listing_forget(struct pane *pane);
     .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
 #define PLAIN_LISTING LISTING_MEMBERS, .need = listing_need, .need_later = listing_need_later
 
+/* Takes its settings from the command line, the first time. listing_need calls it. */
+void listing_start(struct listing *listing);
+/* Of all that its table depends on. */
+uint64_t listing_table_stamp(const struct listing *listing);
 /* Whether it lacks a preview, which RUN makes from SOURCE. The task's `number` and `flag` say how to sort it. */
 bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
                           struct result *source, struct need *need);

@@ -1,14 +1,15 @@
 /* The call tree, with rows that fold. It opens along the hottest path. */
 #include "tui/panes/listing.h"
 
-#include "analysis/tree.h"
+#include "tui/panes/tree_folds.h"
 
 enum { SLOT_PATHS = SLOT_EXTRA, SLOT_SUMS };
 
 struct tree_pane {
     struct listing listing;
-    uint8_t *open;        /* by row */
-    uint64_t open_serial; /* of the table that this is for */
+    struct folds folds;
+    uint64_t folds_stamp; /* of the table that they are for */
+    bool awaits_rows;     /* that an unfolding will show */
 };
 
 static bool make_index(struct task *task, struct error *err)
@@ -25,7 +26,7 @@ static bool add_up(struct task *task, struct error *err)
 
 static bool answer(struct task *task, struct error *err)
 {
-    struct table *table = tree_table_of(&task->query, task->need.borrowed->path_sums, task->need.number, err);
+    struct table *table = tree_table_of(&task->query, task->need.source->path_sums, task->need.number, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
@@ -36,145 +37,183 @@ static const struct tree_row *row_of(const struct result *result, size_t row)
     return TABLE_ROW(result->table, struct tree_row, row);
 }
 
-static bool has_good_share(const struct result *result, size_t row)
+/* Where it cannot be made, a result with no table says so. */
+static bool preview(struct task *task, struct error *err)
 {
-    enum { SHARE = 10 };
-    const struct tree *about = result->table->context;
-    return !about->is_inverted && row_of(result, row)->sum.total_ns >= about->whole_ns / SHARE;
+    struct table *table = tree_preview(&task->query, err);
+    if (table)
+        listing_fill_preview(task, table, table->row_count);
+    return table || err->kind == ERROR_NONE;
 }
 
-/* The front of a tree is the roots, and what lies under the rows that are open at first. */
-static void sort(struct result *result, bool only_front)
+/* Ascending. */
+static uint32_t *rows_in(const struct result *shown, size_t *count)
 {
-    size_t row_count = result->table->row_count;
-    uint32_t *front = only_front ? NEW_UNCLEARED(uint32_t, row_count) : NULL;
-    if (front) {
-        uint8_t *shows_children = NEW_UNCLEARED(uint8_t, row_count);
-        result->count = 0;
-        for (uint32_t row = 0; row < row_count; row++) {
-            bool is_shown = row_of(result, row)->parent == NO_ID || shows_children[row_of(result, row)->parent];
-            shows_children[row] = is_shown && has_good_share(result, row);
-            front[result->count] = row;
-            result->count += is_shown;
-        }
-        mem_free(shows_children);
+    uint8_t *is_shown = NEW_ARRAY(uint8_t, shown->table->row_count);
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, shown->count);
+    for (size_t place = 0; place < shown->count; place++)
+        is_shown[shown->order[place]] = true;
+    for (uint32_t row = 0, found = 0; found < shown->count; row++) {
+        rows[found] = row;
+        found += is_shown[row];
     }
-    result->unsorted_count = row_count - result->count;
+    mem_free(is_shown);
+    *count = shown->count;
+    return rows;
+}
+
+/* The front of a tree is the rows that are shown. */
+static void sort(struct task *task, bool only_front)
+{
+    struct result *result = task->result;
+    const struct result *shown = task->need.borrowed;
+    uint32_t *front = !only_front ? NULL
+                      : shown     ? rows_in(shown, &result->count)
+                                  : folds_first_rows(result->table, &result->count);
+    result->unsorted_count = result->table->row_count - result->count;
     result->order = tree_order(result->table, front, result->count, result->sort, result->reverse);
     mem_free(front);
 }
 
-/* With a filter every row leads to a match, so all are open at first if they are few. */
-static void open_at_first(struct tree_pane *tree, const struct result *sorted)
+/* Folding is cheap enough to do here and now, so the third stage never goes to the worker. The cursor goes to ROW,
+ * unless that is SIZE_MAX. */
+static void show_open_rows(struct tree_pane *tree, struct result *sorted, size_t row)
 {
-    enum { FEW_ROWS = 200 };
-    size_t row_count = sorted->table->row_count;
-    bool all = tree->listing.pane.explorer->filter && row_count < FEW_ROWS;
-    mem_free(tree->open);
-    tree->open = NEW_ARRAY(uint8_t, row_count);
-    tree->open_serial = sorted->source->serial;
-    for (size_t row = 0; row < row_count; row++)
-        tree->open[row] = all || has_good_share(sorted, row);
-}
-
-/* Folding is cheap enough to do here and now, so the third stage never goes to the worker. */
-static void show_open_rows(struct tree_pane *tree)
-{
-    struct result **slots = tree->listing.pane.slots, *sorted = slots[SLOT_SORTED], *shown = result_new();
-    if (tree->open_serial != sorted->source->serial)
-        open_at_first(tree, sorted);
-    ((struct tree *)sorted->table->context)->open = tree->open;
-    shown->source = result_keep(sorted);
-    shown->table = sorted->table;
-    shown->sort = sorted->sort;
-    shown->reverse = sorted->reverse;
-    shown->caption = sorted->caption;
-    shown->order = NEW_UNCLEARED(uint32_t, sorted->count);
-    int64_t deepest = INT64_MAX;
-    for (size_t place = 0; place < sorted->count; place++) {
-        uint32_t row = sorted->order[place];
-        if (row_of(sorted, row)->depth > deepest)
-            continue;
-        shown->order[shown->count++] = row;
-        deepest = tree->open[row] ? INT64_MAX : row_of(sorted, row)->depth;
-    }
-    result_drop(&slots[SLOT_SHOWN]);
-    slots[SLOT_SHOWN] = shown;
-}
-
-static void refold(struct tree_pane *tree, size_t selected_row)
-{
-    show_open_rows(tree);
-    const struct result *shown = listing_shown(&tree->listing);
+    struct result **slot = &tree->listing.pane.slots[SLOT_SHOWN], *shown = folds_show(&tree->folds, sorted);
+    result_drop(slot);
+    *slot = shown;
+    if (row == SIZE_MAX)
+        return;
+    tree->listing.seen_serial = shown->serial;
     for (size_t place = 0; place < shown->count; place++)
-        tree->listing.cursor = shown->order[place] == selected_row ? place : tree->listing.cursor;
+        tree->listing.cursor = shown->order[place] == row ? place : tree->listing.cursor;
 }
 
-static bool need(struct pane *pane, struct need *need)
+static void show_sorted(struct tree_pane *tree, struct result *sorted)
 {
-    struct tree_pane *tree = (struct tree_pane *)pane;
-    struct result **index = &pane->slots[SLOT_PATHS];
+    const struct result *shown = tree->listing.pane.slots[SLOT_SHOWN];
+    if (shown && shown->source == sorted)
+        return;
+    size_t row = listing_selected_row(&tree->listing);
+    uint64_t stamp = listing_table_stamp(&tree->listing);
+    bool is_same_tree = shown && stamp == tree->folds_stamp;
+    if (!shown || shown->table != sorted->table) {
+        struct folds folds = folds_at_first(sorted, tree->listing.pane.explorer->filter != NULL);
+        if (is_same_tree)
+            row = folds_carry_over(&tree->folds, shown->table, &folds, sorted->table, row);
+        mem_free(tree->folds.open);
+        tree->folds = folds;
+        tree->folds_stamp = stamp;
+        tree->awaits_rows = false;
+    }
+    bool is_same_order = is_same_tree && shown->sort == sorted->sort && shown->reverse == sorted->reverse;
+    show_open_rows(tree, sorted, is_same_order ? row : SIZE_MAX);
+}
+
+static bool need_whole_tree(struct pane *pane, struct need *need)
+{
+    struct result **slots = pane->slots, **index = &slots[SLOT_PATHS];
     const struct result *names = pane->explorer->names;
     if (*index && (*index)->stamp != names->serial && call_paths_fit((*index)->paths, names->namings[0]))
         (*index)->stamp = names->serial;
+    uint64_t stamp = stamp_with(explorer_stamp(pane->explorer, ON_SPANS), pane->explorer->scope.by);
     if (lacks(need, (struct need){ index, names->serial, make_index, .unfiltered = true }) ||
-        lacks(need, (struct need){ &pane->slots[SLOT_SUMS],
-                                   stamp_with(explorer_stamp(pane->explorer, ON_SPANS), pane->explorer->scope.by),
-                                   add_up, *index, .unfiltered = true }))
+        lacks(need, (struct need){ &slots[SLOT_SUMS], stamp, add_up, *index, .unfiltered = true }))
         return true;
-    if (!pane->slots[SLOT_SUMS]->path_sums)
+    if (!slots[SLOT_SUMS]->path_sums || !listing_need(pane, need))
         return false;
-    if (listing_need(pane, need)) {
-        need->borrowed = pane->slots[SLOT_SUMS];
-        if (need->slot == &pane->slots[SLOT_SORTED] && tree->open_serial == need->source->serial)
-            need->choice = SORT_ALL; /* since any row may have been opened */
-        return true;
+    if (need->slot == &slots[SLOT_TABLE])
+        need->source = slots[SLOT_SUMS];
+    else if (slots[SLOT_SHOWN] && slots[SLOT_SHOWN]->table == need->source->table)
+        need->borrowed = slots[SLOT_SHOWN];
+    return true;
+}
+
+static bool can_preview(const struct tree_pane *tree)
+{
+    const struct explorer *explorer = tree->listing.pane.explorer;
+    return !explorer->filter && !tree->listing.variant &&
+           scope_sides(&explorer->scope, 1U << SIDE_HOST) == 1U << SIDE_HOST &&
+           profile_span_count(explorer_profile(explorer), SIDE_HOST) > ROWS_QUICK_TO_SORT;
+}
+
+/* The index is the slow part, so a preview stands in from when that is missed until the whole tree is there. */
+static bool need(struct pane *pane, struct need *need)
+{
+    struct tree_pane *tree = (struct tree_pane *)pane;
+    struct result **slots = pane->slots;
+    listing_start(&tree->listing);
+    bool lacks_whole = need_whole_tree(pane, need);
+    if (lacks_whole && can_preview(tree) && (need->slot == &slots[SLOT_PATHS] || slots[SLOT_PREVIEW])) {
+        if (listing_need_preview(&tree->listing, preview, NULL, need))
+            return true;
+        if (!slots[SLOT_PREVIEW]->table)
+            return need_whole_tree(pane, need);
+        show_sorted(tree, slots[SLOT_PREVIEW]);
+        return false;
     }
-    const struct result *sorted = pane->slots[SLOT_SORTED], *shown = pane->slots[SLOT_SHOWN];
-    if (!sorted || (shown && shown->source == sorted))
-        return false;
-    if (shown && shown->source->stamp == sorted->stamp) /* the rest of the same order */
-        refold(tree, listing_selected_row(&tree->listing));
-    else
-        show_open_rows(tree);
-    return false;
+    if (!lacks_whole && slots[SLOT_SORTED] && slots[SLOT_SORTED]->table)
+        show_sorted(tree, slots[SLOT_SORTED]);
+    result_drop(&slots[SLOT_PREVIEW]);
+    return lacks_whole;
+}
+
+static bool need_later(struct pane *pane, struct need *need)
+{
+    struct tree_pane *tree = (struct tree_pane *)pane;
+    bool lacks_any =
+        need_whole_tree(pane, need) ? listing_put_off(&tree->listing, need) : listing_need_later(pane, need);
+    need->is_out_of_sight = !tree->awaits_rows;
+    tree->awaits_rows &= lacks_any;
+    return lacks_any;
+}
+
+static void fold(struct tree_pane *tree, size_t row, enum action action)
+{
+    struct result *shown = listing_shown(&tree->listing);
+    const struct tree_row *about = row_of(shown, row);
+    uint8_t *open = tree->folds.open;
+    if (action == ACT_UNFOLD_ALL) {
+        bool is_preview = shown->source == tree->listing.pane.slots[SLOT_PREVIEW];
+        tree->folds.are_all_open = is_preview ? !tree->folds.are_all_open : shown->count < shown->table->row_count;
+        memset(open, tree->folds.are_all_open, shown->table->row_count);
+    } else if (action == ACT_LEFT && !(open[row] && (about->descendants || about->is_cut))) {
+        row = about->parent == NO_ID ? row : about->parent;
+    } else {
+        open[row] = action == ACT_FOLD ? !open[row] : action == ACT_RIGHT;
+    }
+    tree->awaits_rows = true;
+    show_open_rows(tree, shown->source, row);
 }
 
 static bool act(struct pane *pane, enum action action)
 {
     struct tree_pane *tree = (struct tree_pane *)pane;
     size_t row = listing_selected_row(&tree->listing);
-    const struct result *shown = listing_shown(&tree->listing);
     if (action == ACT_INVERT)
         tree->listing.variant = !tree->listing.variant;
     else if (row == SIZE_MAX)
         return false;
     else if (action == ACT_SHOW)
-        explorer_show_span(pane->explorer, row_of(shown, row)->sum.slowest);
-    else if (action != ACT_FOLD && action != ACT_UNFOLD_ALL && action != ACT_LEFT && action != ACT_RIGHT)
-        return listing_act(pane, action);
-    else if (action == ACT_UNFOLD_ALL)
-        memset(tree->open, shown->count < shown->table->row_count, shown->table->row_count);
-    else if (action == ACT_LEFT && !(tree->open[row] && row_of(shown, row)->has_children))
-        row = row_of(shown, row)->parent == NO_ID ? row : row_of(shown, row)->parent;
+        explorer_show_span(pane->explorer, row_of(listing_shown(&tree->listing), row)->sum->slowest);
+    else if (action == ACT_FOLD || action == ACT_UNFOLD_ALL || action == ACT_LEFT || action == ACT_RIGHT)
+        fold(tree, row, action);
     else
-        tree->open[row] = action == ACT_FOLD ? !tree->open[row] : action == ACT_RIGHT;
-    if (action != ACT_INVERT && action != ACT_SHOW)
-        refold(tree, row);
+        return listing_act(pane, action);
     return true;
 }
 
 static const char *selected_text(struct pane *pane)
 {
     size_t row = listing_selected_row((struct listing *)pane);
-    return row == SIZE_MAX ? NULL : row_of(listing_shown((struct listing *)pane), row)->name;
+    return row == SIZE_MAX ? NULL : tree_name(listing_shown((struct listing *)pane)->table, row);
 }
 
 static void forget(struct pane *pane)
 {
     struct tree_pane *tree = (struct tree_pane *)pane;
-    mem_free(tree->open);
-    tree->open = NULL;
+    mem_free(tree->folds.open);
+    tree->folds.open = NULL;
     listing_forget(pane);
 }
 
@@ -194,7 +233,7 @@ const struct pane_type tree_pane = {
     .keys = { &tree_keys, &table_keys, &moving_keys },
     .has_data = has_data,
     .need = need,
-    .need_later = listing_need_later,
+    .need_later = need_later,
     .draw = listing_draw,
     .act = act,
     .click = listing_click,
