@@ -88,6 +88,8 @@ enum input_format recognise_input(struct source *source, const char *path, struc
             return INPUT_ROWS;
     while (!is_binary(buffer_slice(&source->head)) && source->head.length < FIRST_ROW_LIMIT_BYTES &&
            source_extend_head(source, err));
+    if (layout->missing)
+        error_set(err, ERROR_FORMAT, "the header has no column %s", layout->missing);
     return INPUT_UNKNOWN;
 }
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import re
 import resource
 import subprocess
 import zlib
@@ -32,6 +33,26 @@ class Ways(Case):
             with self.subTest(name):
                 self.assertEqual(self.rows("ops", self.write(name, data), "--strict"), expected)
                 self.assertEqual(self.rows("ops", "-", input=data), expected)
+
+    def test_categories_may_be_in_any_case_and_padded(self):
+        for path in (
+            self.write("gpu.json", gpu_job()["traceEvents"]),
+            DATA / "onnxruntime/resnet-profile.json",
+            DATA / "dl4j/tf-gpu-subops/step_0.json",
+        ):
+            for change in (str.upper, str.lower, " {} ".format):
+                with self.subTest(path=path.name, change=change("Op")):
+                    parts = re.split(r'("cat" ?: ?")([^"]*)', path.read_text())
+                    parts[2::3] = map(change, parts[2::3])
+                    changed = self.write("changed.json", "".join(parts))
+                    self.assertGreater(len(parts), 9)
+                    self.assertEqual(self.rows("ops", changed), self.rows("ops", path))
+
+    def test_a_missing_column_is_named(self):
+        stats = self.write("stats.txt", "machineId,jvmId,threadId,startTime\na,b,1,1677900018475\n")
+        self.refuses(3, "no column durationMs", "ops", stats)
+        log = self.write("log.csv", "eventType,datatype,memInBytes\nALLOCATION,FLOAT,4\n")
+        self.refuses(3, "no column eventTimeMs", "memory", log)
 
     def test_a_gzip_header_may_lie_across_any_boundary(self):
         event = json.dumps(span("op", 1, 1)).encode()

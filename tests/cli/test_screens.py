@@ -82,6 +82,23 @@ class Screens(Case):
                 whole = self.text("tree", path, *scope, *options, "--format", "csv")
                 self.assertEqual((self.folder / "proftop.csv").read_text(), whole)
 
+    def test_a_comparison_after_a_filter_is_that_of_the_command(self):
+        jobs = self.write("a.json", gpu_job()), self.write("b.json", gpu_job(slow=40))
+        for word, (before, after), scope in (
+            ("conv", (BEFORE, AFTER), []),
+            ("!mm", (BEFORE, AFTER), []),
+            ("relu", (BEFORE, AFTER), ["--by", "shape"]),
+            ("gemm", jobs, []),
+        ):
+            with self.subTest(word):
+                (self.folder / "proftop.csv").unlink(missing_ok=True)
+                keys = f"7 / {' '.join(word)} Enter e Enter"
+                screen = self.screen("200x40", keys, after, "--baseline", before, *scope)
+                command = ["compare", before, after, *scope, "-e", word]
+                self.assertEqual((self.folder / "proftop.csv").read_text(), self.text(*command, "--format", "csv"))
+                (summed,) = [line for line in self.text(*command).splitlines() if line.startswith("Self time")]
+                self.assertIn(summed, screen)
+
     def test_args_come_from_gzip(self):
         self.assertIn("Input Dims", self.screen("100x50", "Enter Enter", TRANSFORMER))
 

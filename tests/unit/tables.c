@@ -106,6 +106,45 @@ static void one_lane_adds_up_alike_in_any_number_of_parts(void **state)
     buffer_free(&text);
 }
 
+static int64_t device_ns_of(const struct profile *profile, const char *name, int64_t from_ns)
+{
+    int64_t sum = 0;
+    VEC_EACH(lane, profile->lanes) {
+        for (uint32_t i = 0; lane->device_ns && i < lane->count; i++) {
+            uint32_t with_name = 0;
+            for (uint32_t at = i; at != NO_ID; at = lane_parent(lane, at)) {
+                with_name += lane->start[lane_call_head(lane, at)] >= from_ns &&
+                             same_text(profile_text(profile, profile_label(profile, lane, at)->name), name);
+                if (!with_name)
+                    break;
+            }
+            sum += with_name == 1 ? lane->device_ns[i] : 0;
+        }
+    }
+    return sum;
+}
+
+static void device_time_counts_once_in_any_number_of_parts(void **state)
+{
+    static const struct scope scope = { .sides = 1U << SIDE_HOST, .has_from = true, .from_ns = 700000 };
+    struct error err;
+    (void)state;
+    random_seed(7);
+    struct profile *profile = random_pytorch_profile(110000);
+    struct naming *naming = plain_naming(profile);
+    for (size_t workers = 1; workers <= 3; workers += 2) {
+        parallel_set_workers(workers);
+        struct table *table = ops_table(&(struct query){ profile, naming, &scope }, &err);
+        assert_true(table->row_count > 12);
+        for (size_t row = 0; row < table->row_count; row++)
+            assert_int_equal(ops_row(table, row).device_ns,
+                             device_ns_of(profile, ops_row(table, row).name, scope.from_ns));
+        table_free(table);
+    }
+    naming_free(naming);
+    profile_free(profile);
+}
+
 struct expected_row {
     char name[16];
     int64_t count, self_ns, max_ns;
@@ -273,6 +312,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(finds_percentiles_of_crowded_rows),
                                         cmocka_unit_test(one_lane_adds_up_alike_in_any_number_of_parts),
+                                        cmocka_unit_test(device_time_counts_once_in_any_number_of_parts),
                                         cmocka_unit_test(adds_up_rows_that_are_too_many_to_copy),
                                         cmocka_unit_test(sorts_a_long_table_of_mostly_lone_rows),
                                         cmocka_unit_test(sorts_some_rows_of_a_long_table_with_many_ties),

@@ -140,9 +140,35 @@ TEST(finds_marked_spans, check_marks)
 TEST(walks_every_match, check_walk)
 TEST(finds_every_gap, check_gaps)
 
+static void threads_mark_the_spans_of_one_lane(void **state)
+{
+    static const struct scope scope = { .has_from = true, .from_ns = 77000 };
+    struct error err;
+    (void)state;
+    random_seed(1);
+    parallel_set_workers(3);
+    struct profile *profile = random_profile(120000);
+    struct naming *naming = plain_naming(profile);
+    struct timeline *timeline = timeline_new(profile);
+    struct selection *selection = selection_new(&(struct query){ profile, naming, &scope }, ALL_SIDES, &err);
+    struct marks *marks = marks_new(timeline, selection, selection->label_rows[0]);
+    for (uint32_t l = 0; l < profile->lanes.count; l++) {
+        const struct lane *lane = &profile->lanes.items[l];
+        for (uint32_t i = 0; i < lane->count; i++)
+            assert_int_equal(marks->lanes[l].whole.bits[i / 64] >> i % 64 & 1,
+                             !lane->label[i] && lane->start[i] >= scope.from_ns);
+    }
+    marks_free(marks);
+    selection_free(selection);
+    timeline_free(timeline);
+    naming_free(naming);
+    profile_free(profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(summarises_rows), cmocka_unit_test(finds_marked_spans),
-                                        cmocka_unit_test(walks_every_match), cmocka_unit_test(finds_every_gap) };
+                                        cmocka_unit_test(walks_every_match), cmocka_unit_test(finds_every_gap),
+                                        cmocka_unit_test(threads_mark_the_spans_of_one_lane) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

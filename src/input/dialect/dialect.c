@@ -2,6 +2,8 @@
 
 #include "base/minmax.h"
 
+#include <strings.h>
+
 /* The first that recognises a trace is its dialect. */
 #define DIALECTS(X) X(samediff) X(tensorflow) X(onnxruntime) X(pytorch) X(xla) X(rocprof) X(mxnet) X(horovod) X(clang)
 
@@ -19,6 +21,14 @@ const struct dialect *dialect_of(const struct trace *trace)
         if (dialects[i]->recognises(trace))
             return dialects[i];
     return &plain;
+}
+
+bool is_category(const char *text, const char *wanted)
+{
+    while (*text == ' ')
+        text++;
+    size_t length = strlen(wanted);
+    return strncasecmp(text, wanted, length) == 0 && !text[length + strspn(text + length, " ")];
 }
 
 bool text_fits(const char *text, const char *wanted)
@@ -48,6 +58,11 @@ bool trace_has(const struct trace *trace, enum field field, const char *wanted)
     if (ends_with(wanted, "*"))
         return trace_has_any(trace, field, text_fits, wanted);
     return signatures_use(&trace->signatures, field, strings_find(&trace->profile->strings, slice_of(wanted)));
+}
+
+bool trace_has_category(const struct trace *trace, const char *wanted)
+{
+    return trace_has_any(trace, FIELD_CAT, is_category, wanted);
 }
 
 bool trace_has_process(const struct trace *trace, const char *part_of_name)

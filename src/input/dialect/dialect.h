@@ -59,10 +59,14 @@ struct dialect {
 
 const struct dialect *dialect_of(const struct trace *trace);
 
+/* Whether TEXT is the category WANTED, apart from letter case and spaces around it. */
+bool is_category(const char *text, const char *wanted);
+
 /* For `recognises`. A wanted text that ends in * is a prefix. */
 bool text_fits(const char *text, const char *wanted);
 bool text_fits_any(const char *text, const char *const *wanted); /* the list ends with NULL */
 bool trace_has(const struct trace *trace, enum field field, const char *wanted);
 typedef bool text_test(const char *text, const char *wanted);
 bool trace_has_any(const struct trace *trace, enum field field, text_test *test, const char *wanted);
+bool trace_has_category(const struct trace *trace, const char *wanted);
 bool trace_has_process(const struct trace *trace, const char *part_of_name);

@@ -3,8 +3,8 @@
 
 static bool recognises(const struct trace *trace)
 {
-    return trace_has(trace, FIELD_CAT, "MXNET_C_API") ||
-           (trace_has(trace, FIELD_CAT, "operator") && trace_has_process(trace, "cpu/0"));
+    return trace_has_category(trace, "MXNET_C_API") ||
+           (trace_has_process(trace, "cpu/0") && trace_has_category(trace, "operator"));
 }
 
 /* Thread ids are 20-digit hashes, of which the start is enough to tell them apart. */
@@ -16,7 +16,7 @@ static void describe_lane(const struct written_lane *lane, struct lane_descripti
 
 static void interpret(const struct written *span, struct meaning *meaning)
 {
-    if (same_text(span->text[FIELD_CAT], "MXNET_C_API") || same_text(span->text[FIELD_NAME], "DeleteVariable"))
+    if (is_category(span->text[FIELD_CAT], "MXNET_C_API") || same_text(span->text[FIELD_NAME], "DeleteVariable"))
         meaning->kind = KIND_RUNTIME;
 }
 

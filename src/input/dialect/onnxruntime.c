@@ -4,12 +4,13 @@
 static bool recognises(const struct trace *trace)
 {
     return trace_has(trace, FIELD_CAT, "Session") ||
-           (trace_has(trace, FIELD_CAT, "Node") && trace_has(trace, FIELD_ARG_OP, "*"));
+           (trace_has(trace, FIELD_NAME, "model_run") && trace_has_category(trace, "Session")) ||
+           (trace_has(trace, FIELD_ARG_OP, "*") && trace_has_category(trace, "Node"));
 }
 
 static void describe_lane(const struct written_lane *lane, struct lane_description *about)
 {
-    if (same_text(lane->first_category, "Kernel")) {
+    if (is_category(lane->first_category, "Kernel")) {
         about->device = "GPU 0";
         about->place = 1;
     }
@@ -21,12 +22,12 @@ static void interpret(const struct written *span, struct meaning *meaning)
     const char *name = span->text[FIELD_NAME], *category = span->text[FIELD_CAT];
     if (*span->text[FIELD_ARG_OP])
         meaning->op = slice_of(span->text[FIELD_ARG_OP]);
-    if (same_text(category, "Session")) {
+    if (is_category(category, "Session")) {
         meaning->kind = text_fits_any(name, start_up) ? KIND_ASIDE : KIND_SCOPE;
         meaning->step = same_text(name, "model_run") ? STEP_IN_TURN : NOT_A_STEP;
-    } else if (same_text(category, "Kernel")) {
+    } else if (is_category(category, "Kernel")) {
         meaning->kind = strcasestr(name, "memcpy") ? KIND_COPY : KIND_KERNEL;
-    } else if (same_text(category, "Api")) {
+    } else if (is_category(category, "Api")) {
         meaning->kind = KIND_RUNTIME;
     } else if (ends_with(name, "_fence_before") || ends_with(name, "_fence_after")) {
         meaning->kind = KIND_ASIDE;

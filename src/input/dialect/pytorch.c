@@ -11,7 +11,7 @@ static const struct category {
     bool telling; /* no other producer uses it */
 } categories[] = {
     { "cpu_op", KIND_OP, true },
-    { "Operator", KIND_OP, true },
+    { "Operator", KIND_OP, false },
     { "user_annotation", KIND_SCOPE, true },
     { "python_function", KIND_PYTHON, true },
     { "cuda_runtime", KIND_RUNTIME, true },
@@ -22,7 +22,6 @@ static const struct category {
     { "privateuse1_driver", KIND_RUNTIME, true },
     { "Runtime", KIND_RUNTIME, false },
     { "kernel", KIND_KERNEL, true },
-    { "Kernel", KIND_KERNEL, true },
     { "gpu_memset", KIND_KERNEL, true },
     { "Memset", KIND_KERNEL, false },
     { "mtia_ccp_events", KIND_KERNEL, true },
@@ -37,17 +36,24 @@ static const struct category {
 static const struct category *category_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(categories); i++)
-        if (same_text(name, categories[i].name))
+        if (is_category(name, categories[i].name))
             return &categories[i];
     return NULL;
 }
 
+static bool is_telling(const char *category, const char *unused)
+{
+    (void)unused;
+    return category_named(category) && category_named(category)->telling;
+}
+
+/* MXNet has a category "operator". */
 static bool recognises(const struct trace *trace)
 {
-    bool found = header_has(&trace->header, "deviceProperties") || header_has(&trace->header, "distributedInfo");
-    for (size_t i = 0; i < COUNT_OF(categories) && !found; i++)
-        found = categories[i].telling && trace_has(trace, FIELD_CAT, categories[i].name);
-    return found;
+    return header_has(&trace->header, "deviceProperties") || header_has(&trace->header, "distributedInfo") ||
+           trace_has_any(trace, FIELD_CAT, is_telling, NULL) ||
+           (trace_has_category(trace, "Operator") && !trace_has_process(trace, "cpu/0") &&
+            (trace_has(trace, FIELD_CAT, "Operator") || trace_has(trace, FIELD_NAME, "aten::*")));
 }
 
 /* Every process has the program's name; only the labels, or failing those the spans, tell a GPU from the CPU. */
@@ -55,9 +61,9 @@ static void describe_lane(const struct written_lane *lane, struct lane_descripti
 {
     static const char *const on_device[] = { "gpu_user_annotation", "cuda_sync", NULL };
     const struct category *first = category_named(lane->first_category);
-    bool is_device = *lane->process_labels ? !same_text(lane->process_labels, "CPU")
-                                           : text_fits_any(lane->first_category, on_device) ||
-                                                 (first && kind_side(first->kind) == SIDE_DEVICE);
+    bool is_device = *lane->process_labels
+                         ? !same_text(lane->process_labels, "CPU")
+                         : first && (text_fits_any(first->name, on_device) || kind_side(first->kind) == SIDE_DEVICE);
     const char *own_name = starts_with(lane->thread_name, "thread ") ? strchr(lane->thread_name, '(') : NULL;
     if (own_name && ends_with(own_name, ")")) { /* "thread 7 (NAME)", and the name is often the program's again */
         struct slice name = { own_name + 1, strlen(own_name) - 2 };

@@ -3,7 +3,7 @@
 
 static bool contains(const char *text, const char *part)
 {
-    return strstr(text, part) != NULL;
+    return strcasestr(text, part) != NULL;
 }
 
 static bool recognises(const struct trace *trace)

@@ -8,8 +8,8 @@ enum { HOST, STREAM, COPY_STREAM, SECOND_RECORD };
 
 static bool recognises(const struct trace *trace)
 {
-    return trace_has(trace, FIELD_CAT, "Op") &&
-           (trace_has_process(trace, " Compute") || trace_has_process(trace, "Allocators"));
+    return (trace_has_process(trace, " Compute") || trace_has_process(trace, "Allocators")) &&
+           trace_has_category(trace, "Op");
 }
 
 static long gpu_number(const char *process)

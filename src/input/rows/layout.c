@@ -116,9 +116,17 @@ static bool read_header(const struct cells *cells, struct layout *layout)
         }
         layout->count = cell_trimmed(cells->cell[i]).length ? i + 1 : layout->count;
     }
-    bool is_spark = has[machineId] && has[jvmId] && has[threadId] && has[startTime] && has[durationMs];
-    layout->producer = is_spark ? SPARK_PRODUCER : MEMORY_LOG_PRODUCER;
-    return is_spark ? !has[eventTimeMs] : has[eventTimeMs] && !has[startTime] && known >= 2;
+    static const int spark_needs[] = { machineId, jvmId, threadId, startTime, durationMs };
+    const char *spark_lacks = NULL;
+    size_t spark_count = 0;
+    for (size_t i = COUNT_OF(spark_needs); i--;) {
+        spark_count += has[spark_needs[i]];
+        spark_lacks = has[spark_needs[i]] ? spark_lacks : known_columns[spark_needs[i]].name;
+    }
+    if (known >= 3 && !has[eventTimeMs])
+        layout->missing = spark_count * 2 > known ? spark_lacks : known_columns[eventTimeMs].name;
+    layout->producer = spark_lacks ? MEMORY_LOG_PRODUCER : SPARK_PRODUCER;
+    return spark_lacks ? has[eventTimeMs] && !has[startTime] && known >= 2 : !has[eventTimeMs];
 }
 
 bool layout_is_header(const struct layout *layout, const struct cells *cells)
@@ -180,6 +188,7 @@ static bool find_bare_layout(struct slice head, struct cells *cells, struct layo
 bool layout_recognise(struct slice head, struct layout *layout)
 {
     struct cells cells = { 0 };
+    layout->missing = NULL;
     bool found = find_header(head, &cells, layout);
     /* A header below rows is that of a second log, joined to the first. */
     struct layout bare;

@@ -18,7 +18,8 @@ struct layout {
     char delimiter;
     size_t count;
     const struct known_column *columns[MOST_CELLS]; /* NULL for a column of the header that we do not know */
-    uint64_t header_end;                            /* nothing before this offset is a row */
+    const char *missing; /* if it was not recognised: the column that a header lacked, or NULL */
+    uint64_t header_end; /* nothing before this offset is a row */
 };
 
 /* The column of a memory log or of Spark stats with this name, in any letter case; or NULL. */

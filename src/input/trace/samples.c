@@ -1,6 +1,7 @@
 #include "input/trace/samples.h"
 
 #include "base/minmax.h"
+#include "input/dialect/dialect.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,7 @@ static uint32_t add_counter_series(struct trace *trace, struct signature signatu
     const char *key = trace_text(trace, signature.text[FIELD_ARG_NAME]);
     trace->scratch.length = 0;
     buffer_printf(&trace->scratch, "%s%s%s/%s", name, *id ? " " : "", id, key);
-    bool is_bytes = same_text(trace_text(trace, signature.text[FIELD_CAT]), "Memory") ||
+    bool is_bytes = is_category(trace_text(trace, signature.text[FIELD_CAT]), "Memory") ||
                     starts_with(name, "Memory: ") || strcasestr(key, "bytes");
     uint32_t clock = series_add_clock(&trace->profile->series, 1);
     return add_series(trace, (struct series){ .clock = clock, .is_bytes = is_bytes, .is_real = true }, process);
