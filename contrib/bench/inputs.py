@@ -11,7 +11,8 @@ from pathlib import Path
 from grow import grow, split_events
 
 ROOT = Path(__file__).resolve().parents[2]
-CPU = ROOT / "contrib/samples/transformer-shapes-memory.pt.trace.json.gz"
+SAMPLES = ROOT / "contrib/samples"
+CPU = SAMPLES / "transformer-shapes-memory.pt.trace.json.gz"
 DATA = ROOT / "tests/data"
 
 LAUNCH = """,

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import actions
 from figures import MB, Cost, best_of, run_once, show
-from inputs import CPU, DATA, ROOT, SEEDS, SHAPES, Inputs, read
+from inputs import CPU, DATA, ROOT, SAMPLES, SEEDS, SHAPES, Inputs, read
 from terminal import Explorer
 
 HERE = Path(__file__).resolve().parent
 VIEWS = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "memory", "memory --by op", "info"]
 VIEWS += ["ops --by shape", "ops --format csv", "report"]
 GPU_VIEWS = [*VIEWS, "devices", "ranks"]
+LOG_VIEWS = ["memory", "columns", "memory --by dtype", "info", "report", "convert --format arrow"]
 LONG_OUTPUTS = [("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")]
 
 
@@ -43,11 +44,13 @@ class Bench:
     def peer_on(self, path: Path) -> str:
         return shlex.join([str(self.peer), str(path)])
 
-    def bytes_each(self, cost: Cost, path: Path, allowance: int = 48 * MB) -> float:
-        facts = json.loads(
-            subprocess.check_output([self.proftop, "info", "--format", "json", path], stderr=subprocess.DEVNULL)
-        )
-        return max(cost.peak - allowance, 0) / sum(int(f["value"]) for f in facts if f["key"] in ("events", "rows"))
+    def bytes_each(self, cost: Cost, *paths: Path, allowance: int = 48 * MB, options: str = "") -> float:
+        count = 0
+        for path in paths:
+            command = [self.proftop, "info", "--format", "json", *options.split(), str(path)]
+            facts = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
+            count += sum(int(fact["value"]) for fact in facts if fact["key"] in ("events", "rows"))
+        return max(cost.peak - allowance, 0) / count
 
     def show_load(self, what: str, path: Path, ours: Cost, peer: Cost) -> None:
         speed, each = peer.seconds / ours.seconds, self.bytes_each(ours, path)
@@ -105,11 +108,11 @@ class Bench:
     def logs(self) -> None:
         """A memory log against one bare libcsv pass: no slower."""
         path = self.inputs.log(self.size)
-        views = ["memory", "columns", "memory --by dtype", "convert --format arrow"]
         bare, *costs = self.best(
-            f"{shlex.quote(str(self.libcsv))} <{shlex.quote(str(path))}", *(self.command(view, path) for view in views)
+            f"{shlex.quote(str(self.libcsv))} <{shlex.quote(str(path))}",
+            *(self.command(view, path) for view in LOG_VIEWS),
         )
-        for view, cost in zip(views, costs, strict=True):
+        for view, cost in zip(LOG_VIEWS, costs, strict=True):
             show(
                 view,
                 cost,
@@ -119,7 +122,7 @@ class Bench:
 
     def small(self) -> None:
         """A file under 1 MB, whole process and the shell that starts it: 15 ms."""
-        cnn = ROOT / "contrib/samples/cnn-before.pt.trace.json.gz"
+        cnn = [SAMPLES / f"cnn-{run}.pt.trace.json.gz" for run in ("before", "after")]
         views = [
             "ops",
             "calls",
@@ -130,14 +133,24 @@ class Bench:
             "convert --format json",
             "convert --format arrow",
         ]
-        for path, more_views in (
-            (DATA / "dl4j/samediff/baseline.json", []),
-            (DATA / "tensorflow/cnn-timeline", ["steps", "memory"]),
-            (cnn, ["tree", "steps"]),
-        ):
-            for view in views + more_views:
-                (cost,) = self.best(self.command(view, path))
-                show(f"{path.name[:12]}: {view}", cost, holds=cost.seconds <= 0.015)
+        jobs: list[tuple[list[Path], list[str]]] = [
+            ([DATA / "dl4j/samediff/baseline.json"], views),
+            ([DATA / "tensorflow/cnn-timeline"], [*views, "steps", "memory"]),
+            ([DATA / "dl4j/tf-gpu-subops"], ["ops", "devices"]),
+            (cnn[:1], [*views, "tree", "steps"]),
+            (cnn, ["compare"]),
+            ([SAMPLES / "ddp-gloo"], ["ranks"]),
+            ([SAMPLES / "spark-stats"], views),
+            ([DATA / "dl4j/memory/event-log.csv"], LOG_VIEWS),
+            ([], ["rules"]),
+        ]
+        for paths, commands in jobs:
+            for view in commands:
+                (cost,) = self.best(self.command(view, *paths))
+                show(f"{paths[0].name[:12]}: {view}" if paths else view, cost, holds=cost.seconds <= 0.015)
+        for name in SHAPES.keys() - {"large-args"}:
+            (cost,) = self.best(self.command("ops -n 50", self.inputs.shape(name, 1)))
+            show(f"1 MB of {name}: ops", cost, holds=cost.seconds <= 0.015)
 
     def shapes(self) -> None:
         """Odd shapes, by the same targets. Like the baseline, they print only their first rows."""
@@ -160,47 +173,79 @@ class Bench:
         show("a pipe, 4 KB at a time", ours, f"baseline (cat) {bare}")
 
     @contextmanager
-    def exploring(self, what: str, path: Path) -> Iterator[Explorer]:
-        with closing(Explorer([self.proftop, str(path)])) as explorer:
+    def exploring(self, what: str, *paths: Path, options: str = "") -> Iterator[Explorer]:
+        """A second path is the baseline."""
+        baseline = [f"--baseline={path}" for path in paths[1:]]
+        with closing(Explorer([self.proftop, str(paths[0]), *baseline, *options.split()])) as explorer:
             print(f" {what}: the first full screen takes {explorer.opened_in * 1000:.0f} ms")
             yield explorer
             peak = Cost(0, explorer.peak_bytes())
-            each = self.bytes_each(peak, path, 64 * MB)
+            each = self.bytes_each(peak, *paths, allowance=64 * MB, options=options)
             show("peak memory", f"{peak.peak / MB:.0f} MB, {each:.0f} B for each event", "target 64", each <= 64)
+            show("read the input again", f"{explorer.press('R').seconds * 1000:.0f} ms")
 
     def explorer(self) -> None:
-        """From a key to its finished frame, at 160x45."""
-        for what, path, views, word in (
-            ("a sample", CPU, "3459L", "addm"),
-            ("the usual size", self.inputs.trace("gpu", self.size), "3459DL", "addm"),
-            ("ten times that", self.inputs.trace("gpu", self.size * 10), "3459DL", "addm"),
-            ("10 million spans", self.inputs.ten_million_spans(), "4L", "op12"),
+        """The op table and the timeline, from a key to its finished frame, at 160x45."""
+        for what, path, word in (
+            ("a sample", CPU, "addm"),
+            ("the usual size", self.inputs.trace("gpu", self.size), "addm"),
+            ("ten times that", self.inputs.trace("gpu", self.size * 10), "addm"),
+            ("10 million spans", self.inputs.ten_million_spans(), "op12"),
         ):
             with self.exploring(what, path) as explorer:
-                actions.time_overview_and_timeline(explorer, word)
-            with self.exploring(f"{what}, other views", path) as explorer:
-                actions.time_other_views(explorer, views, word)
+                actions.time_overview_and_timeline(explorer, word, self.inputs.folder)
+        for shape in ("many-lanes", "deep", "reversed", "begin-end"):
+            with self.exploring(shape, self.inputs.shape(shape, self.size)) as explorer:
+                actions.time_overview_and_timeline(explorer, "op12", self.inputs.folder)
+                actions.time_keys(explorer, "scroll lanes, and zoom", "jjjGwwssg" * 12, actions.AT_ONCE, before="2")
         with self.exploring("a million names", self.inputs.unique_names()) as explorer:
             actions.time_long_table(explorer, "block_12")
         with self.exploring("the same, six calls each", self.inputs.shape("million-names", self.size)) as explorer:
             actions.time_long_table(explorer, "block_12")
-        with self.exploring("a log", self.inputs.log(self.size)) as explorer:
-            actions.time_keys(explorer, "zoom and pan", actions.ZOOM_AND_PAN, actions.AT_ONCE)
-        with self.exploring("only counters", self.inputs.shape("counters", self.size)) as explorer:
-            actions.time_other_views(explorer, "3", "heap")
-        for shape in ("many-lanes", "deep", "reversed", "begin-end"):
-            with self.exploring(shape, self.inputs.shape(shape, self.size)) as explorer:
-                actions.time_overview_and_timeline(explorer, "op12")
-                actions.time_keys(explorer, "scroll lanes, and zoom", "jjjGwwssg" * 12, actions.AT_ONCE, before="2")
+        with closing(Explorer([self.proftop, str(self.inputs.unique_names())])) as explorer:
+            answers = actions.press_all(explorer, actions.RULE_SETS, before="r")
+            show("each rule set on a million names", [round(answer.table_seconds * 1000) for answer in answers], "ms")
+
+    def views(self) -> None:
+        """The explorer's other views, in the same way."""
+        usual, half, large = (self.inputs.trace("gpu", self.size * times) for times in (1, 5, 10))
+        ranks = self.inputs.ranks(256, self.size // 10, straggler=171)
+        for what, paths, options, views, word in (
+            ("a sample", [CPU, CPU], "", "34579L", "addm"),
+            ("the usual size", [usual, usual], "", "34579DL", "addm"),
+            ("ten times that", [large], "", "3459DL", "addm"),
+            ("the same, on the host", [large], "--side host", "L", "addm"),
+            ("two of half that", [half, half], "", "7", "addm"),
+            ("the same, on the host", [half, half], "--side host", "7", "addm"),
+            ("100 ranks", [ranks], "--rank 0-99", "56D", "addm"),
+            ("10 million spans", [self.inputs.ten_million_spans()], "", "4L", "op12"),
+            ("deep", [self.inputs.shape("deep", self.size)], "", "4L", "op12"),
+            ("many-lanes", [self.inputs.shape("many-lanes", self.size)], "", "L", "op12"),
+            ("only counters", [self.inputs.shape("counters", self.size)], "", "3", "heap"),
+            ("a log", [self.inputs.log(self.size)], "", "389", "java"),
+        ):
+            with self.exploring(what, *paths, options=options) as explorer:
+                actions.time_other_views(explorer, views, word)
+
+    def show_growth(self, what: str, view: str, usual: list[Path], large: list[Path]) -> None:
+        one, ten = self.best(self.command(view, *usual), self.command(view, *large))
+        times = ten.seconds / one.seconds, ten.peak / one.peak
+        show(what, ten, f"{times[0]:.1f}x the time, {times[1]:.1f}x the memory", max(times) <= 11)
 
     def tenfold(self) -> None:
         """Ten times the input: at most 11x the time and memory."""
         usual, large = (self.inputs.trace("gpu", size) for size in (self.size, self.size * 10))
         for view in ["ops", *GPU_VIEWS, *(f"{view} --format {ending}" for view, ending in LONG_OUTPUTS), "compare"]:
             copies = 2 if view == "compare" else 1
-            one, ten = self.best(self.command(view, *[usual] * copies), self.command(view, *[large] * copies))
-            times = ten.seconds / one.seconds, ten.peak / one.peak
-            show(view, ten, f"{times[0]:.1f}x the time, {times[1]:.1f}x the memory", max(times) <= 11)
+            self.show_growth(view, view, [usual] * copies, [large] * copies)
+        usual, large = (self.inputs.log(size) for size in (self.size, self.size * 10))
+        for view in LOG_VIEWS:
+            self.show_growth(f"a log: {view}", view, [usual], [large])
+        large.unlink()
+        for name in SHAPES:
+            usual, large = (self.inputs.shape(name, size) for size in (self.size, self.size * 10))
+            self.show_growth(f"{name}: ops", "ops -n 50", [usual], [large])
+            large.unlink()  # or the inputs would take 60 GB
 
     def ranks(self) -> None:
         """256 gzipped ranks with a straggler: at most 1.2x the sum of single ops runs, in 500 MB."""
@@ -226,6 +271,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
         Bench.small,
         Bench.shapes,
         Bench.explorer,
+        Bench.views,
         Bench.tenfold,
         Bench.ranks,
     )

@@ -8,12 +8,14 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+SAME_FRAME_SECONDS = 0.003
+
 
 @dataclass
 class Answer:
-    seconds: float = 0  # until the last byte
-    table_seconds: float = 0  # until the largest frame; percentiles may follow it
-    size: int = 0
+    seconds: float  # until the last byte
+    table_seconds: float  # until the first large frame; highlights and percentiles may follow it
+    size: int
 
 
 class Explorer:
@@ -35,26 +37,29 @@ class Explorer:
 
     def settle(self, started: float, quiet: float = 0.01) -> Answer:
         """Reads until the program has neither run nor written for a while."""
-        answer, calm, frame, largest = Answer(), 0, 0, 0
+        frames, calm = [(0.0, 0)], 0  # the time of each one's last byte, and its size
         while calm < 2:
             if select.select([self.terminal], [], [], quiet)[0]:
-                size = len(os.read(self.terminal, 1 << 16))
-                answer.seconds, answer.size, frame, calm = (
-                    time.perf_counter() - started,
-                    answer.size + size,
-                    frame + size,
-                    0,
-                )
-                if frame > largest:
-                    answer.table_seconds, largest = answer.seconds, frame
+                size, now, calm = len(os.read(self.terminal, 1 << 16)), time.perf_counter() - started, 0
+                size += frames.pop()[1] if now - frames[-1][0] < SAME_FRAME_SECONDS else 0
+                frames.append((now, size))
             else:
-                calm, frame = 0 if self.is_busy() else calm + 1, 0
-        return answer
+                calm = 0 if self.is_busy() else calm + 1
+        largest = max(size for _, size in frames)
+        table_seconds = next(seconds for seconds, size in frames if size * 3 >= largest)
+        return Answer(frames[-1][0], table_seconds, sum(size for _, size in frames))
 
     def press(self, key: str) -> Answer:
         started = time.perf_counter()
         os.write(self.terminal, key.encode())
         return self.settle(started)
+
+    def press_and_leave(self, key: str, seconds: float) -> None:
+        """Throws away what is written for so long, and does not wait for the program to be done."""
+        os.write(self.terminal, key.encode())
+        until = time.perf_counter() + seconds
+        while select.select([self.terminal], [], [], max(until - time.perf_counter(), 0))[0]:
+            os.read(self.terminal, 1 << 16)
 
     def cpu_ticks(self) -> int:
         return sum(map(int, Path(f"/proc/{self.pid}/stat").read_text().split(") ")[1].split()[11:13]))

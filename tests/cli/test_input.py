@@ -11,7 +11,7 @@ import subprocess
 import zlib
 from collections import Counter
 
-from harness import BEFORE, BUILD, DATA, ENVIRONMENT, PROFTOP, Case, needs_plain_build, pick, read_bytes, span
+from harness import BEFORE, BUILD, DATA, ENVIRONMENT, PROFTOP, Case, gpu_job, needs_plain_build, pick, read_bytes, span
 
 
 def capped(kind, limit):

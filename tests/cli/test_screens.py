@@ -86,9 +86,9 @@ class Screens(Case):
         jobs = self.write("a.json", gpu_job()), self.write("b.json", gpu_job(slow=40))
         for word, (before, after), scope in (
             ("conv", (BEFORE, AFTER), []),
-            ("!mm", (BEFORE, AFTER), []),
+            ("!conv", (BEFORE, AFTER), []),
             ("relu", (BEFORE, AFTER), ["--by", "shape"]),
-            ("gemm", jobs, []),
+            ("gemm", jobs, ["--by", "op"]),
         ):
             with self.subTest(word):
                 (self.folder / "proftop.csv").unlink(missing_ok=True)
