@@ -289,6 +289,7 @@ libproftop_a_SOURCES = \
 	src/tui/actions.c \
 	src/tui/axis.c src/tui/axis.h \
 	src/tui/explorer.c src/tui/explorer.h \
+	src/tui/exporting.c src/tui/exporting.h \
 	src/tui/keys.c src/tui/keys.h \
 	src/tui/loading.c src/tui/loading.h \
 	src/tui/pane.c src/tui/pane.h \

@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 
-enum { SPANS_BETWEEN_CHECKS = 1 << 16 };
+enum { SPANS_BETWEEN_CHECKS = 1 << 16, MOST_PATHS_KEPT = 300000 };
 
 static bool are_alike(const struct naming *naming, uint32_t first, uint32_t second)
 {
@@ -28,6 +28,8 @@ static uint32_t *find_stand_ins(const struct naming *naming)
 
 bool call_paths_fit(const struct call_paths *paths, const struct naming *naming)
 {
+    if (paths->labels.nodes.count > MOST_PATHS_KEPT)
+        return false;
     for (uint32_t i = 0; i < naming->profile->labels.count; i++)
         if (paths->stand_ins[i] != i && !are_alike(naming, paths->stand_ins[i], i))
             return false;

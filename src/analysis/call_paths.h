@@ -16,7 +16,7 @@ struct call_paths {
 struct call_paths *call_paths_new(const struct naming *naming, struct error *err);
 /* One that has no paths yet, and will know no span's. */
 struct call_paths *call_paths_empty(const struct naming *naming);
-/* Whether it serves for another naming of its profile too. */
+/* Whether it serves for another naming of its profile too. A huge one does not, since other rules may shrink it. */
 bool call_paths_fit(const struct call_paths *paths, const struct naming *naming);
 void call_paths_free(struct call_paths *paths);
 

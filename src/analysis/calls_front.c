@@ -1,5 +1,5 @@
-/* A span's key is lower the sooner it is listed. The pass notes only the lowest key of each short stretch, and the
- * first N spans must then lie in the N stretches that come first. */
+/* A span's key is lower the nearer it is to the end that is wanted. The pass notes only the lowest key of each short
+ * stretch, and the first N spans must then lie in the N stretches that come first. */
 #include "analysis/calls_front.h"
 
 #include "base/minmax.h"
@@ -59,11 +59,16 @@ struct keyed {
     VEC(struct span_ref) spans;
 };
 
+/* Sums wrap round, so that an absent cell comes last both ways with no test. */
+struct keying {
+    uint64_t flip, offset;
+};
+
 struct search {
     const struct calls *calls;
-    size_t column;
+    struct call_front front;
     const uint32_t *text_ranks;
-    uint64_t flip; /* all ones if the cells descend */
+    struct keying keying;
     bool rows_are_keys;
     struct findings {
         struct keyed stretches;
@@ -83,21 +88,22 @@ static void keyed_free(struct keyed *list)
     VEC_FREE(list->spans);
 }
 
-/* Of equal keys, the earlier stay. Returns the highest key that may be among the first WANTED. */
-static int64_t keep_lowest(struct keyed *list, size_t wanted)
+/* Of equal keys, those nearer the wanted end stay. Returns the highest key that may be wanted. */
+static int64_t keep_lowest(struct keyed *list, struct call_front front)
 {
-    size_t count = list->keys.count, ties = wanted, kept = 0;
-    if (count <= wanted)
+    size_t count = list->keys.count, ties = front.wanted, skipped_ties = 0, kept = 0;
+    if (count <= front.wanted)
         return INT64_MAX;
     int64_t *keys = list->keys.items, *copy = memcpy(NEW_UNCLEARED(int64_t, count), keys, count * sizeof *keys);
-    int64_t highest = select_rank(copy, count, wanted - 1);
-    for (size_t i = 0; i < wanted; i++)
+    int64_t highest = select_rank(copy, count, front.wanted - 1);
+    for (size_t i = 0; i < front.wanted; i++)
         ties -= copy[i] < highest;
+    for (size_t i = front.wanted; front.is_from_end && i < count; i++)
+        skipped_ties += copy[i] == highest;
     mem_free(copy);
-    for (size_t i = 0; i < count; i++) {
-        if (keys[i] > highest || (keys[i] == highest && !ties))
+    for (size_t i = 0, tie = 0; i < count; i++) {
+        if (keys[i] > highest || (keys[i] == highest && tie++ - skipped_ties >= ties))
             continue;
-        ties -= keys[i] == highest;
         keys[kept] = keys[i];
         list->spans.items[kept++] = list->spans.items[i];
     }
@@ -105,26 +111,31 @@ static int64_t keep_lowest(struct keyed *list, size_t wanted)
     return highest;
 }
 
-/* The sum wraps round, so that an absent cell gets the highest key both ways, with no test. */
-static inline int64_t key_of(int64_t cell, uint64_t flip)
+static struct keying keying_of(struct call_front front)
 {
-    return (int64_t)(((uint64_t)cell ^ flip) + ~flip);
+    uint64_t flip = column_sorts_upwards(&call_columns.list[front.column]) == front.reverse ? UINT64_MAX : 0;
+    return front.is_from_end ? (struct keying){ ~flip, -~flip } : (struct keying){ flip, ~flip };
+}
+
+static inline int64_t key_of(int64_t cell, struct keying keying)
+{
+    return (int64_t)(((uint64_t)cell ^ keying.flip) + keying.offset);
 }
 
 /* With no branch on whether a span has a row, which a filter makes hard to predict. */
-static inline int64_t key_at(const int64_t *cells, const uint32_t *rows, size_t k, uint64_t flip)
+static inline int64_t key_at(const int64_t *cells, const uint32_t *rows, size_t k, struct keying keying)
 {
-    int64_t cell = cells[k];
-    return key_of(rows && rows[k] == NO_ID ? ABSENT : cell, flip);
+    int64_t key = key_of(cells[k], keying);
+    return rows && rows[k] == NO_ID ? INT64_MAX : key;
 }
 
 /* In pairs, so that only every second comparison waits for the one before. */
-static inline int64_t lowest_key(const int64_t *cells, const uint32_t *rows, size_t count, uint64_t flip)
+static inline int64_t lowest_key(const int64_t *cells, const uint32_t *rows, size_t count, struct keying keying)
 {
-    int64_t lowest = key_at(cells, rows, count - 1, flip);
+    int64_t lowest = key_at(cells, rows, count - 1, keying);
 #pragma GCC unroll 4
     for (size_t k = 1; k < count; k += 2) {
-        int64_t a = key_at(cells, rows, k - 1, flip), b = key_at(cells, rows, k, flip), lower = MIN(a, b);
+        int64_t a = key_at(cells, rows, k - 1, keying), b = key_at(cells, rows, k, keying), lower = MIN(a, b);
         lowest = MIN(lowest, lower);
     }
     return lowest;
@@ -135,12 +146,13 @@ static bool make_rows_keys(const struct search *search)
 {
     const struct selection *selection = search->calls->selection;
     for (size_t label = 0; label < selection->profile->labels.count; label++) {
-        int64_t text = call_label_text(selection->naming, search->column, label);
+        int64_t text = call_label_text(selection->naming, search->front.column, label);
         if (text == ABSENT)
             return false;
         uint32_t rank = search->text_ranks[text], last = INT32_MAX - 1;
+        uint32_t key = !rank ? last : search->front.reverse ? last - rank : rank;
         if (selection->label_rows[label] != NO_ID)
-            selection->label_rows[label] = !rank ? last : search->flip ? last - rank : rank;
+            selection->label_rows[label] = search->front.is_from_end ? last - key : key;
     }
     return true;
 }
@@ -165,11 +177,11 @@ static int64_t lowest_key_of_cells(const struct search *search, struct span_ref 
                                    uint32_t count)
 {
     int64_t room[STRETCH_SPANS];
-    bool are_alike = call_cells_are_alike(profile_lane(search->calls->selection->profile, first), search->column);
+    bool are_alike = call_cells_are_alike(profile_lane(search->calls->selection->profile, first), search->front.column);
     count = are_alike ? 1 : count;
-    const int64_t *cells = call_cells(search->calls, search->column, search->text_ranks, first, count, room);
-    return are_alike || !rows ? lowest_key(cells, NULL, count, search->flip)
-                              : lowest_key(cells, rows, count, search->flip);
+    const int64_t *cells = call_cells(search->calls, search->front.column, search->text_ranks, first, count, room);
+    return are_alike || !rows ? lowest_key(cells, NULL, count, search->keying)
+                              : lowest_key(cells, rows, count, search->keying);
 }
 
 static void note_stretches(void *context, const struct span_batch *batch, size_t part)
@@ -209,9 +221,9 @@ static size_t find_stretches(struct search *search, struct keyed *stretches, uin
 }
 
 /* A stretch that was cut short reaches into the next one, whose spans are not taken twice. */
-static struct keyed find_spans(const struct search *search, struct keyed *stretches, size_t wanted)
+static struct keyed find_spans(const struct search *search, struct keyed *stretches)
 {
-    int64_t highest = keep_lowest(stretches, wanted), room[STRETCH_SPANS];
+    int64_t highest = keep_lowest(stretches, search->front), room[STRETCH_SPANS];
     struct keyed spans = { 0 };
     struct span_batch batch;
     VEC_EACH(first, stretches->spans) {
@@ -219,31 +231,31 @@ static struct keyed find_spans(const struct search *search, struct keyed *stretc
         uint32_t count = is_followed ? MIN(first[1].index - first->index, STRETCH_SPANS) : STRETCH_SPANS;
         if (!selection_read(search->calls->selection, *first, count, &batch))
             break;
-        const int64_t *cells = call_cells(search->calls, search->column, search->text_ranks, *first, batch.count, room);
+        const int64_t *cells =
+            call_cells(search->calls, search->front.column, search->text_ranks, *first, batch.count, room);
         for (uint32_t k = 0; k < batch.count; k++) {
-            int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->flip);
+            int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->keying);
             if (batch.rows[k] != NO_ID && key <= highest)
                 keyed_add(&spans, key, (struct span_ref){ first->lane, first->index + k });
         }
     }
-    keep_lowest(&spans, wanted);
+    keep_lowest(&spans, search->front);
     return spans;
 }
 
-struct table *calls_front(const struct query *query, const struct call_index *index, size_t column, bool reverse,
-                          size_t wanted, size_t *count, struct error *err)
+struct table *calls_front(const struct query *query, const struct call_index *index, struct call_front front,
+                          size_t *count, struct error *err)
 {
-    struct table *table = calls_begin(query, wanted, err);
+    struct table *table = calls_begin(query, front.wanted, err);
     if (!table)
         return NULL;
     ((struct calls *)table->context)->depths = index->depths;
-    bool upwards = column_sorts_upwards(&call_columns.list[column]) != reverse;
-    struct search search = { table->context, column, index->text_ranks, .flip = upwards ? 0 : UINT64_MAX };
+    struct search search = { table->context, front, index->text_ranks, .keying = keying_of(front) };
     search.rows_are_keys = make_rows_keys(&search);
     struct keyed stretches = { 0 };
     uint8_t *lanes_used = NEW_ARRAY(uint8_t, query->profile->lanes.count);
     *count = find_stretches(&search, &stretches, lanes_used);
-    struct keyed spans = find_spans(&search, &stretches, wanted);
+    struct keyed spans = find_spans(&search, &stretches);
     VEC_EACH(span, spans.spans)
         calls_add(table, *span);
     calls_describe(table, *count, lanes_used);

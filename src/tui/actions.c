@@ -2,6 +2,7 @@
 #include "tui/explorer.h"
 
 #include "analysis/ops.h"
+#include "tui/exporting.h"
 #include "tui/prompting.h"
 
 static void switch_view(struct explorer *explorer, enum view_id view)
@@ -188,6 +189,11 @@ void explorer_press(struct explorer *explorer, const char *key)
         return;
     }
     explorer->quits |= global == ACT_QUIT;
+    if (explorer->export) {
+        if (global == ACT_BACK || global == ACT_CLEAR)
+            exporting_cancel(explorer);
+        return;
+    }
     if (explorer_is_loading(explorer)) {
         press_while_loading(explorer, global);
         return;
@@ -202,7 +208,9 @@ void explorer_press(struct explorer *explorer, const char *key)
 void explorer_click(struct explorer *explorer, int x, int y)
 {
     struct pane *shown[MOST_PANES_SHOWN];
-    size_t count = explorer->prompt || explorer_is_loading(explorer) ? 0 : explorer_shown_panes(explorer, shown);
+    size_t count = explorer->prompt || explorer->export || explorer_is_loading(explorer)
+                       ? 0
+                       : explorer_shown_panes(explorer, shown);
     for (size_t i = 0; i < count; i++) {
         if (y < shown[i]->y || y >= shown[i]->y + shown[i]->height)
             continue;

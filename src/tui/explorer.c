@@ -2,6 +2,7 @@
 
 #include "analysis/ops.h"
 #include "tui/axis.h"
+#include "tui/exporting.h"
 
 #include <stdio.h>
 
@@ -47,6 +48,7 @@ struct explorer *explorer_new(const struct explorer_setup *setup)
 
 void explorer_free(struct explorer *explorer)
 {
+    exporting_cancel(explorer);
     explorer_stop_work(explorer);
     worker_free(explorer->worker);
     for (enum view_id view = 0; view < VIEW_COUNT; view++)

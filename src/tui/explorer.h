@@ -62,6 +62,7 @@ struct explorer {
     char *text_before_prompt;
     enum group_key key_before_prompt;
     struct error message;    /* shown until the next key; of no kind for plain news */
+    struct export *export;   /* under way, or NULL */
     struct buffer clipboard; /* to be sent to the terminal */
     bool wants_repaint, quits;
     struct error failure; /* why it quits, if it must */

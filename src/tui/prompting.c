@@ -1,10 +1,6 @@
 #include "tui/prompting.h"
 
-#include "output/data.h"
-#include "output/file.h"
-#include "output/text.h"
-
-#include <unistd.h>
+#include "tui/exporting.h"
 
 static const char *filter_text(const struct explorer *explorer)
 {
@@ -50,42 +46,6 @@ static const char *next_rule_set(const char *text)
     return set->name ? set->name : "none";
 }
 
-static void write_table(FILE *file, const struct table_view *view, const char *path)
-{
-    if (strstr(path, ".json")) {
-        write_json(file, view);
-    } else if (strstr(path, ".csv") || strstr(path, ".tsv")) {
-        write_csv(file, view, (struct csv_style){ .delimiter = strstr(path, ".tsv") ? '\t' : ',' });
-    } else {
-        struct page page = { 0 };
-        int colours = draw_set_colours(0);
-        page_table(&page, (struct table *)view->table, 0);
-        write_text(file, &page, view, 0);
-        page_free(&page);
-        draw_set_colours(colours);
-    }
-}
-
-static bool export_table(struct explorer *explorer, const char *path)
-{
-    struct pane *pane = explorer_focused_pane(explorer);
-    struct table_view view;
-    struct output output;
-    struct error *err = &explorer->message;
-    if (!*path || same_text(path, "-") || access(path, F_OK) == 0)
-        return error_set(err, ERROR_USAGE, "name a file that does not exist yet");
-    explorer_work(explorer, -1); /* so that the table is complete, and nothing else reads it */
-    if (!pane->type->table(pane, &view))
-        return error_set(err, ERROR_USAGE, "there is no table to export");
-    if (!output_open(&output, path, err))
-        return false;
-    write_table(output.file, &view, path);
-    if (!output_close(&output, true, err))
-        return false;
-    explorer_say(explorer, "Wrote %s to %s", format_plural((int64_t)view.count, "row").text, path);
-    return true;
-}
-
 void prompting_open(struct explorer *explorer, enum prompt_kind kind)
 {
     if (kind == PROMPT_EXPORT && !explorer_focused_pane(explorer)->type->table) {
@@ -106,7 +66,7 @@ void prompting_open(struct explorer *explorer, enum prompt_kind kind)
 static bool apply(struct explorer *explorer, const char *text, bool entered)
 {
     if (explorer->prompt == PROMPT_EXPORT)
-        return !entered || export_table(explorer, text);
+        return !entered || exporting_start(explorer, text, &explorer->message);
     return explorer->prompt == PROMPT_FILTER ? prompting_set_filter(explorer, text) : set_rules(explorer, text);
 }
 

@@ -30,6 +30,7 @@ struct result {
     uint32_t *order;     /* its own, or its source's */
     size_t count;
     size_t unsorted_count; /* rows that will follow those, once they are sorted too */
+    size_t skipped_count;  /* rows before those, in a preview of a list's end */
     size_t sort;
     bool reverse;
     const char *caption;

@@ -2,6 +2,7 @@
 #include "tui/explorer.h"
 
 #include "base/progress.h"
+#include "tui/exporting.h"
 #include "tui/terminal.h"
 
 #include <fcntl.h>
@@ -103,6 +104,7 @@ bool explorer_run(const struct explorer_setup *setup, struct error *err)
         int wait_ms = !busy ? -1 : explorer->task ? PROGRESS_MS : FRAME_SENT_MS;
         ending_signal = terminal_wait(busy ? worker_done_fd(explorer->worker) : -1, wait_ms);
     }
+    exporting_cancel(explorer);
     cancel_set(true);
     terminal_close();
     if (ending_signal)

@@ -4,12 +4,14 @@
 #include "base/minmax.h"
 #include "base/progress.h"
 #include "base/units.h"
+#include "tui/exporting.h"
 
 enum urgency { NEEDS_NOTHING, NEEDS_LATER, NEEDS_NOW };
 
 static enum urgency find_need(struct explorer *explorer, struct need *need)
 {
-    if (loading_need(explorer, need) || heading_need(explorer, need))
+    if ((exporting_is_writing(explorer) && exporting_need(explorer, need)) || loading_need(explorer, need) ||
+        heading_need(explorer, need))
         return NEEDS_NOW;
     struct pane *shown[MOST_PANES_SHOWN];
     size_t count = explorer_shown_panes(explorer, shown);
@@ -19,7 +21,7 @@ static enum urgency find_need(struct explorer *explorer, struct need *need)
     for (size_t i = 0; i < count; i++)
         if (shown[i]->type->need_later && shown[i]->type->need_later(shown[i], need))
             return NEEDS_LATER;
-    return NEEDS_NOTHING;
+    return exporting_need(explorer, need) ? NEEDS_NOW : NEEDS_NOTHING;
 }
 
 static void start_task(struct explorer *explorer, const struct need *need)
@@ -108,7 +110,7 @@ bool explorer_work(struct explorer *explorer, int timeout_ms)
         enum urgency wanted = find_need(explorer, &need);
         if (!wanted && !explorer->task)
             break;
-        bool is_awaited = !wanted || !need.is_out_of_sight;
+        bool is_awaited = !wanted || !need.is_out_of_sight || explorer->export;
         explorer->busy_since_ns = !is_awaited ? 0 : explorer->busy_since_ns ? explorer->busy_since_ns : monotonic_ns();
         if (!is_awaited && has_news && timeout_ms >= 0) /* it would take the cores from the frame that shows them */
             return true;

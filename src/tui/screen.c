@@ -6,6 +6,7 @@
 #include "draw/chart.h"
 #include "draw/glyphs.h"
 #include "draw/page.h"
+#include "tui/exporting.h"
 
 #include <stdio.h>
 
@@ -143,6 +144,7 @@ static void draw_footer(struct explorer *explorer, struct canvas canvas)
     static const char *const advice[PROMPT_COUNT] = { "", "Enter keeps, Esc cancels",
                                                       "Tab next set, or type REGEX=>TEXT", ".csv, .json or .txt" };
     int x = 1;
+    canvas_clear(canvas);
     if (explorer->prompt) {
         x += prompt_draw(canvas_part(canvas, 1, 0, canvas.width, 1), &explorer->prompts[explorer->prompt],
                          labels[explorer->prompt]) +
@@ -159,17 +161,23 @@ static void draw_footer(struct explorer *explorer, struct canvas canvas)
         canvas_text(canvas, x, 0, explorer->message.text,
                     explorer->message.kind ? COLOUR_RED | STYLE_BOLD : STYLE_BOLD);
     else if (busy_ns(explorer) > PATIENCE_NS)
-        canvas_put(canvas, canvas_text(canvas, x, 0, "working ", STYLE_DIM), 0,
+        canvas_put(canvas,
+                   canvas_text(canvas, x, 0, explorer->export ? "Esc cancels the export " : "working ", STYLE_DIM), 0,
                    (uint32_t) "|/-\\"[busy_ns(explorer) / PATIENCE_NS % 4], 0);
     else if (explorer->prompt)
         canvas_text(canvas, MAX(x, canvas.width - text_width(advice[explorer->prompt]) - 1), 0,
                     advice[explorer->prompt], STYLE_DIM);
-    else
+    else if (!explorer->export)
         draw_hints(explorer, canvas, x);
 }
 
 void explorer_draw(struct explorer *explorer, struct canvas canvas)
 {
+    struct canvas footer = canvas_part(canvas, 0, canvas.height - 1, canvas.width, 1);
+    if (exporting_is_writing(explorer)) {
+        draw_footer(explorer, footer);
+        return;
+    }
     struct pane *shown[MOST_PANES_SHOWN];
     size_t count = explorer_shown_panes(explorer, shown);
     explorer->width = canvas.width;
@@ -187,7 +195,5 @@ void explorer_draw(struct explorer *explorer, struct canvas canvas)
     share_height(shown, count, explorer->tabs_y + 1, MAX(canvas.height - explorer->tabs_y - 2, 0));
     for (size_t i = 0; i < count; i++)
         draw_pane(explorer, shown[i], canvas_part(canvas, 0, shown[i]->y, canvas.width, shown[i]->height));
-    struct canvas footer = canvas_part(canvas, 0, canvas.height - 1, canvas.width, 1);
-    canvas_clear(footer);
     draw_footer(explorer, footer);
 }

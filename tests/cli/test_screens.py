@@ -39,6 +39,14 @@ class Screens(Case):
             self.proftop("ops", BEFORE, "-e", "conv", "--sort", "count", "--format", "csv").stdout,
         )
 
+    def test_a_long_list_of_calls_is_exported_whole(self):
+        path = self.write("long.json", [span(f"n{n % 9}", n * 10, 1 + n * 7 % 9) for n in range(70_000)])
+        self.assertIn("Wrote 70,000 rows", self.screen("80x24", "L T G e Enter", path))
+        self.assertEqual(
+            (self.folder / "proftop.csv").read_bytes(),
+            self.proftop("calls", path, "--sort", "dur", "--format", "csv").stdout,
+        )
+
     def test_an_unfinished_regex_keeps_the_last_result(self):
         screen = self.screen("100x24", "z / r e l u (", BEFORE)
         self.assertIn("aten::relu", screen)

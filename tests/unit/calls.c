@@ -33,20 +33,23 @@ static int compare_rows(const void *first, const void *second, void *context)
     return is_empty(a) != is_empty(b) ? is_empty(a) - is_empty(b) : order ? order : COMPARE(row_a, row_b);
 }
 
-static void check_front(const struct query *query, const struct call_index *index, struct sorting by, size_t wanted)
+static void check_front(const struct query *query, const struct call_index *index, struct sorting by, size_t wanted,
+                        bool is_from_end)
 {
     struct error err;
     size_t count;
     uint32_t *expected = order_new(by.table->row_count);
     qsort_r(expected, by.table->row_count, sizeof *expected, compare_rows, &by);
-    struct table *front = calls_front(query, index, by.column, by.reverse, wanted, &count, &err);
+    struct table *front =
+        calls_front(query, index, (struct call_front){ by.column, by.reverse, wanted, is_from_end }, &count, &err);
     assert_int_equal(count, by.table->row_count);
     assert_int_equal(front->row_count, MIN(wanted, count));
     assert_string_equal(front->caption, by.table->caption);
+    size_t first = is_from_end ? count - front->row_count : 0;
     uint32_t *order = table_top_rows(front, by.column, by.reverse, wanted);
     for (size_t i = 0; i < front->row_count; i++) {
-        assert_int_equal(calls_span(front, order[i]).lane, calls_span(by.table, expected[i]).lane);
-        assert_int_equal(calls_span(front, order[i]).index, calls_span(by.table, expected[i]).index);
+        assert_int_equal(calls_span(front, order[i]).lane, calls_span(by.table, expected[first + i]).lane);
+        assert_int_equal(calls_span(front, order[i]).index, calls_span(by.table, expected[first + i]).index);
     }
     mem_free(order);
     mem_free(expected);
@@ -62,7 +65,7 @@ static void finds_the_front_for_any_scope_and_column(void **state)
     struct profile *profile = random_pytorch_profile(12000);
     struct naming *naming = plain_naming(profile);
     struct call_index *index = call_index_new(naming, &err);
-    for (size_t round = 0; round < 16 * call_columns.count; round++) {
+    for (size_t round = 0; round < 24 * call_columns.count; round++) {
         struct pattern *filter =
             random_below(2) ? pattern_compile(filters[random_below(COUNT_OF(filters))], PATTERN_FILTER, NULL, &err)
                             : NULL;
@@ -77,7 +80,7 @@ static void finds_the_front_for_any_scope_and_column(void **state)
         struct query query = { profile, naming, &scope };
         struct table *whole = calls_table(&query, &err);
         struct sorting by = { whole, round % call_columns.count, round / call_columns.count % 2 };
-        check_front(&query, index, by, 1 + random_below(1U << random_below(9)));
+        check_front(&query, index, by, 1 + random_below(1U << random_below(9)), round / call_columns.count / 2 % 2);
         table_free(whole);
         pattern_free(filter);
     }

@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -64,14 +65,13 @@ static void assert_selected(const struct driver *driver, const char *name)
     assert_string_equal(pane->type->selected_text(pane), name);
 }
 
-static void check_keys(const char *view, const char *keys, const char *at_first, const char *at_last)
+static void check_keys(const char *keys, const char *at_first, const char *at_last)
 {
     struct driver *driver = driver_new(2, (char *[]){ "proftop", path, NULL }, 80, 24);
-    explorer_press(driver->explorer, view);
+    explorer_press(driver->explorer, "z");
     driver_settle(driver);
     press_and_hold_back(driver, keys);
-    struct result **slots = listing_of(driver)->pane.slots;
-    assert_true(slots[slots[SLOT_PREVIEW] ? SLOT_PREVIEW : SLOT_SORTED]->unsorted_count > 0);
+    assert_true(listing_of(driver)->pane.slots[SLOT_SORTED]->unsorted_count > 0);
     assert_selected(driver, at_first);
     driver_settle(driver);
     assert_int_equal(listing_shown(listing_of(driver))->unsorted_count, 0);
@@ -82,30 +82,69 @@ static void check_keys(const char *view, const char *keys, const char *at_first,
 static void the_cursor_stays_when_the_rest_comes(void **state)
 {
     (void)state;
-    check_keys("z", "Ijj", "n79997", "n79997");
-    check_keys("L", "Tjjj", "n3", "n3");
+    check_keys("Ijj", "n79997", "n79997");
+    check_keys("IjjN", "n0", "n0");
 }
 
-static void another_sort_starts_at_the_top(void **state)
+static void check_calls(struct driver *driver, const char *key, int times, const char *selected)
 {
+    for (int i = 0; i < times; i++) {
+        explorer_press(driver->explorer, key);
+        driver_settle(driver);
+    }
+    assert_selected(driver, selected);
+    assert_null(listing_of(driver)->pane.slots[SLOT_TABLE]);
+}
+
+static void a_list_of_calls_grows_from_either_end(void **state)
+{
+    struct driver *driver = driver_new(2, (char *[]){ "proftop", path, NULL }, 80, 24);
     (void)state;
-    check_keys("L", "TjjjT", "n79999", "n79999");
+    check_calls(driver, "L", 1, "n0");
+    check_calls(driver, "T", 1, "n0");
+    check_calls(driver, "j", 1100, "n1100");
+    check_calls(driver, "G", 1, "n79999");
+    check_calls(driver, "k", 1100, "n78899");
+    check_calls(driver, "G", 1, "n79999");
+    check_calls(driver, "g", 1, "n0");
+    check_calls(driver, "j", 3, "n3");
+    check_calls(driver, "T", 1, "n79999");
+    press_and_hold_back(driver, "jj/99$\n");
+    check_calls(driver, "j", 1, "n79899");
+    check_calls(driver, "G", 1, "n99");
+    check_calls(driver, "k", 900, "n79999");
+    check_calls(driver, "j", 700, "n9999");
+    driver_free(driver);
 }
 
 static void the_end_waits_for_the_rest(void **state)
 {
     (void)state;
-    check_keys("z", "NG", "n0", "n9999");
-    check_keys("L", "TG", "n0", "n79999");
-    check_keys("L", "TGj", "n1", "n1");
+    check_keys("NG", "n0", "n9999");
+    check_keys("NGj", "n1", "n1");
 }
 
 static void a_filter_finds_rows_beyond_the_front(void **state)
 {
     (void)state;
-    check_keys("z", "I/^n.$\nj", "n8", "n8");
-    check_keys("z", "I/!999\n", "n79989", "n79989");
-    check_keys("L", "TT/!999\nj", "n79988", "n79988");
+    check_keys("I/^n.$\nj", "n8", "n8");
+    check_keys("I/!999\n", "n79989", "n79989");
+}
+
+static void a_cancelled_export_leaves_no_file(void **state)
+{
+    char folder[] = "/tmp/proftop-XXXXXX";
+    struct driver *driver = driver_new(2, (char *[]){ "proftop", path, NULL }, 80, 24);
+    (void)state;
+    assert_non_null(mkdtemp(folder));
+    assert_int_equal(chdir(folder), 0);
+    press_and_hold_back(driver, "e");
+    explorer_press(driver->explorer, "Enter");
+    assert_non_null(driver->explorer->export);
+    explorer_press(driver->explorer, "Esc");
+    driver_settle(driver);
+    assert_int_equal(rmdir(folder), 0);
+    driver_free(driver);
 }
 
 /* KEYS come while there is only a preview. */
@@ -152,10 +191,11 @@ static void a_whole_tree_unfolds_once_the_rest_comes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(the_cursor_stays_when_the_rest_comes),
-                                        cmocka_unit_test(another_sort_starts_at_the_top),
+                                        cmocka_unit_test(a_list_of_calls_grows_from_either_end),
                                         cmocka_unit_test(the_end_waits_for_the_rest),
                                         cmocka_unit_test(a_filter_finds_rows_beyond_the_front),
                                         cmocka_unit_test(a_row_of_a_tree_unfolds_once_the_rest_comes),
+                                        cmocka_unit_test(a_cancelled_export_leaves_no_file),
                                         cmocka_unit_test(a_whole_tree_unfolds_once_the_rest_comes) };
     return cmocka_run_group_tests(tests, write_traces, NULL);
 }

@@ -1,9 +1,18 @@
-/* Single calls. */
+/* Single calls. Of a long list, only one end is ever found, and as much of it as the cursor comes to. */
 #include "tui/panes/listing.h"
 
 #include "analysis/calls_front.h"
 
-enum { SLOT_INDEX = SLOT_EXTRA };
+#include <limits.h>
+#include <stdlib.h>
+
+enum { SLOT_INDEX = SLOT_EXTRA, GROWTH = 4 };
+
+struct calls_pane {
+    struct listing listing;
+    uint64_t order_stamp; /* of the list that the extent is for */
+    int extent;           /* how many of its first rows are wanted or, negated, of its last */
+};
 
 static bool answer(struct task *task, struct error *err)
 {
@@ -21,34 +30,68 @@ static bool make_index(struct task *task, struct error *err)
 
 static bool preview(struct task *task, struct error *err)
 {
+    struct call_front front = { task->need.number, task->need.flag, (size_t)abs(task->need.choice),
+                                task->need.choice < 0 };
     size_t count;
-    struct table *table = calls_front(&task->query, task->need.source->call_index, task->need.number, task->need.flag,
-                                      FRONT_ROWS, &count, err);
-    if (table)
-        listing_fill_preview(task, table, count);
-    return table != NULL;
+    struct table *table = calls_front(&task->query, task->need.source->call_index, front, &count, err);
+    if (!table)
+        return false;
+    listing_fill_preview(task, table);
+    *(front.is_from_end ? &task->result->skipped_count : &task->result->unsorted_count) = count - table->row_count;
+    return true;
+}
+
+static void start_at_top(struct calls_pane *calls)
+{
+    calls->order_stamp = listing_order_stamp(&calls->listing);
+    calls->extent = FRONT_ROWS;
+    listing_forget(&calls->listing.pane);
+}
+
+static void follow_cursor(struct calls_pane *calls)
+{
+    struct listing *listing = &calls->listing;
+    if (calls->order_stamp != listing_order_stamp(listing))
+        start_at_top(calls);
+    const struct result *shown = listing_shown(listing);
+    if (listing->wants_end)
+        calls->extent = -FRONT_ROWS;
+    if (!shown || shown->stamp != stamp_with(calls->order_stamp, (uint64_t)calls->extent) ||
+        shown->count < (size_t)abs(calls->extent))
+        return;
+    size_t rows_to_edge = calls->extent < 0 ? listing->cursor : shown->count - listing->cursor;
+    if (rows_to_edge < 2 * (size_t)listing->pane.height && abs(calls->extent) < INT_MAX / GROWTH) {
+        calls->extent *= GROWTH;
+        listing->keeps_place = true;
+    }
 }
 
 static bool need(struct pane *pane, struct need *need)
 {
+    struct calls_pane *calls = (struct calls_pane *)pane;
     struct result **index = &pane->slots[SLOT_INDEX];
     if (!listing_need(pane, need)) {
         result_drop(&pane->slots[SLOT_PREVIEW]);
+        calls->order_stamp = 0;
         return false;
     }
-    return profile_span_total(explorer_profile(pane->explorer)) <= ROWS_QUICK_TO_SORT ||
-           lacks(need, (struct need){ index, pane->explorer->names->serial, make_index, .unfiltered = true }) ||
-           listing_need_preview((struct listing *)pane, preview, *index, need);
+    if (profile_span_total(explorer_profile(pane->explorer)) <= ROWS_QUICK_TO_SORT)
+        return true;
+    follow_cursor(calls);
+    return lacks(need, (struct need){ index, pane->explorer->names->serial, make_index, .unfiltered = true }) ||
+           listing_need_preview(&calls->listing, preview, *index, calls->extent, need);
 }
 
 static bool need_later(struct pane *pane, struct need *need)
 {
-    return listing_need(pane, need) && listing_put_off((struct listing *)pane, need);
+    return pane->explorer->export && listing_need(pane, need) && listing_put_off((struct listing *)pane, need);
 }
 
 static bool act(struct pane *pane, enum action action)
 {
     size_t row = listing_selected_row((struct listing *)pane);
+    if (action == ACT_TOP && ((struct calls_pane *)pane)->extent < 0 && pane->slots[SLOT_PREVIEW])
+        start_at_top((struct calls_pane *)pane);
     if (row == SIZE_MAX || (action != ACT_ENTER && action != ACT_SHOW))
         return listing_act(pane, action);
     struct span_ref span = calls_span(listing_shown((struct listing *)pane)->table, row);
@@ -68,6 +111,7 @@ static const struct listing_type listing = { &call_columns, answer, .dependences
 
 const struct pane_type calls_pane = {
     .title = "Calls",
+    .size = sizeof(struct calls_pane),
     .keys = { &call_keys, &table_keys, &moving_keys },
     .has_data = has_data,
     .need = need,

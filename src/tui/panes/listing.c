@@ -73,10 +73,9 @@ static bool run_sort(struct task *task, struct error *err)
     return cancel_check(err);
 }
 
-void listing_fill_preview(struct task *task, struct table *table, size_t count)
+void listing_fill_preview(struct task *task, struct table *table)
 {
     sort_table(task, task->need.context, page_own(&task->result->page, table), false);
-    task->result->unsorted_count = count - task->result->count;
 }
 
 /* Those of ORDER, or else of all rows in turn, that KEPT marks. The result counts them. */
@@ -192,12 +191,17 @@ bool listing_put_off(const struct listing *listing, struct need *need)
     return true;
 }
 
-bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
-                          struct result *source, struct need *need)
+uint64_t listing_order_stamp(const struct listing *listing)
 {
-    uint64_t stamp = stamp_with(stamp_with(listing_table_stamp(listing), listing->sort), listing->reverse);
+    return stamp_with(stamp_with(listing_table_stamp(listing), listing->sort), listing->reverse);
+}
+
+bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
+                          struct result *source, int choice, struct need *need)
+{
+    uint64_t stamp = stamp_with(listing_order_stamp(listing), (uint64_t)choice);
     return lacks(need, (struct need){ &listing->pane.slots[SLOT_PREVIEW], stamp, run, source, .number = listing->sort,
-                                      .flag = listing->reverse, .context = type_of(listing) });
+                                      .choice = choice, .flag = listing->reverse, .context = type_of(listing) });
 }
 
 static const char *name_at(const struct result *shown, size_t place)
@@ -218,9 +222,11 @@ static bool has_name(const struct result *shown, size_t place, const char *name)
 static void place_cursor(struct listing *listing, const struct result *shown)
 {
     listing->seen_serial = shown->serial;
-    if (!listing->has_seen_front || listing->followed)
-        listing->cursor = 0;
-    listing->has_seen_front = shown->unsorted_count > 0 || shown == listing->pane.slots[SLOT_PREVIEW];
+    size_t shift = listing->seen_skipped - shown->skipped_count;
+    listing->cursor = listing->keeps_place && !listing->followed ? listing->cursor + shift : 0;
+    listing->top += listing->keeps_place ? shift : 0;
+    listing->seen_skipped = shown->skipped_count;
+    listing->keeps_place = shown->unsorted_count > 0 || shown == listing->pane.slots[SLOT_PREVIEW];
     for (size_t place = 0; listing->followed && place < MIN(shown->count, LONGEST_SEARCH); place++) {
         if (has_name(shown, place, listing->followed)) {
             listing->cursor = place;
@@ -363,7 +369,7 @@ static void follow(struct listing *listing, const char *name)
 static void leave_row(struct listing *listing)
 {
     follow(listing, NULL);
-    listing->has_seen_front = false;
+    listing->keeps_place = false;
 }
 
 static void sort_by(struct listing *listing, size_t column)

@@ -2,7 +2,7 @@
  *
  * Its rows come in three stages, so that each change redoes as little as it can: the table, its order, and the part
  * of that order which is shown. Of a long table only the front is sorted at first, and the rest once that is drawn.
- * Where even the table is slow to make, a pane may first make a preview: a table of only the front. */
+ * Where even the table is slow to make, a pane may first make a preview: a table of only the rows in sight. */
 #pragma once
 
 #include "tui/explorer.h"
@@ -20,7 +20,8 @@ struct listing {
     size_t cursor, top, scroll;
     uint64_t seen_serial; /* of the result that the cursor is a place in */
     char *followed;       /* the name of a row that the user chose, which the cursor stays on; or NULL */
-    bool has_seen_front;  /* that result was only the front of its table */
+    size_t seen_skipped;  /* the rows of the whole list that come before that result */
+    bool keeps_place;     /* in the next result, which has more of the same list */
     bool wants_end;       /* the cursor goes there once the rest is sorted */
     struct table_layout layout;
     int header_y;
@@ -48,22 +49,24 @@ bool listing_table(struct pane *pane, struct table_view *view);
 void listing_forget(struct pane *pane);
 
 /* The members of a pane_type: those that most listings share, and all for one that adds only its own actions. */
-#define LISTING_MEMBERS                                                           \
-    .size = sizeof(struct listing), .draw = listing_draw, .click = listing_click, \
-    .selected_text = listing_selected_text, .table = listing_table, .forget = listing_forget
-#define PLAIN_LISTING LISTING_MEMBERS, .need = listing_need, .need_later = listing_need_later
+#define LISTING_MEMBERS                                                                                           \
+    .draw = listing_draw, .click = listing_click, .selected_text = listing_selected_text, .table = listing_table, \
+    .forget = listing_forget
+#define PLAIN_LISTING \
+    LISTING_MEMBERS, .size = sizeof(struct listing), .need = listing_need, .need_later = listing_need_later
 
 /* Takes its settings from the command line, the first time. listing_need calls it. */
 void listing_start(struct listing *listing);
 /* Of all that its table depends on. */
 uint64_t listing_table_stamp(const struct listing *listing);
+uint64_t listing_order_stamp(const struct listing *listing); /* and its order too */
 /* Whether it lacks a preview, which RUN makes from SOURCE. The task's `number` and `flag` say how to sort it. */
 bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
-                          struct result *source, struct need *need);
+                          struct result *source, int choice, struct need *need);
 /* Turns a need for the rows behind a preview into one that no frame waits for. Always true. */
 bool listing_put_off(const struct listing *listing, struct need *need);
-/* For such a RUN: the result takes over TABLE, which has the front of COUNT rows, and sorts it. */
-void listing_fill_preview(struct task *task, struct table *table, size_t count);
+/* For such a RUN: the result takes over TABLE, and sorts it. */
+void listing_fill_preview(struct task *task, struct table *table);
 
 /* The result on screen, or NULL if there is none yet. */
 struct result *listing_shown(struct listing *listing);

@@ -127,6 +127,7 @@ static const struct listing_type listing = { &op_columns, answer, ON_SPANS, .nar
 
 const struct pane_type ops_pane = {
     .title = "Ops",
+    .size = sizeof(struct listing),
     .keys = { &op_keys, &table_keys, &moving_keys },
     .has_data = has_data,
     .need = need,

@@ -42,7 +42,7 @@ static bool preview(struct task *task, struct error *err)
 {
     struct table *table = tree_preview(&task->query, err);
     if (table)
-        listing_fill_preview(task, table, table->row_count);
+        listing_fill_preview(task, table);
     return table || err->kind == ERROR_NONE;
 }
 
@@ -145,7 +145,7 @@ static bool need(struct pane *pane, struct need *need)
     listing_start(&tree->listing);
     bool lacks_whole = need_whole_tree(pane, need);
     if (lacks_whole && can_preview(tree) && (need->slot == &slots[SLOT_PATHS] || slots[SLOT_PREVIEW])) {
-        if (listing_need_preview(&tree->listing, preview, NULL, need))
+        if (listing_need_preview(&tree->listing, preview, NULL, 0, need))
             return true;
         if (!slots[SLOT_PREVIEW]->table)
             return need_whole_tree(pane, need);
