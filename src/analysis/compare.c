@@ -176,6 +176,7 @@ static int64_t yardstick_ns(const struct query *query, const struct comparison *
     scope.kinds = 0;
     scope.min_dur_ns = 0;
     scope.hides_waits = false;
+    scope.omits_device_time = true;
     scope.by = BY_CATEGORY;
     struct query everything = { query->profile, query->naming, &scope };
     struct table *ops = ops_table(&everything, err);
@@ -216,6 +217,7 @@ static bool may_join_better_by_op(const struct table *by_name, const struct scop
 static struct table *best_join(const struct query queries[2], bool keep_key, struct error *err)
 {
     struct scope scope = *queries[0].scope;
+    scope.omits_device_time = true;
     struct table *by_name = joined_table(queries, &scope, err);
     if (!by_name || !may_join_better_by_op(by_name, &scope, keep_key))
         return by_name;

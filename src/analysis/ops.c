@@ -180,7 +180,7 @@ static bool has_device_time(const struct selection *selection)
     bool found = false;
     VEC_EACH(lane, selection->profile->lanes)
         found |= lane->device_ns != NULL;
-    return found && selection->sides >> SIDE_HOST & 1;
+    return found && !selection->omits_device_time && selection->sides >> SIDE_HOST & 1;
 }
 
 struct survey {

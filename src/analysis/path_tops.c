@@ -30,7 +30,7 @@ static uint8_t *find_short_labels(const struct selection *selection, int64_t sha
     size_t label_count = selection->profile->labels.count, part_count = selection_part_count(selection, label_count);
     struct label_times times = { .selection = selection };
     for (size_t part = 0; part < part_count; part++)
-        times.of_part[part] = mem_zeroed_now(label_count, sizeof(int64_t));
+        times.of_part[part] = mem_zeroed_apart(label_count, sizeof(int64_t));
     selection_visit(selection, part_count, add_times, &times);
     int64_t *of_name = NEW_ARRAY(int64_t, naming_string_count(selection->naming)), whole_ns = 0;
     for (size_t part = 0; part < part_count; part++) {

@@ -82,7 +82,7 @@ static void make_buckets(struct finder *finder)
         rows[row + 1].first = rows[row].first + (pays ? count : 1);
     }
     for (size_t part = 0; part < finder->part_count; part++)
-        finder->cells[part] = NEW_ARRAY(size_t, rows[row_count].first);
+        finder->cells[part] = mem_zeroed_apart(rows[row_count].first, sizeof(size_t));
 }
 
 /* Makes room for the calls that must be copied. */

@@ -15,6 +15,7 @@ struct scope {
     enum group_key by;
     unsigned sides, kinds; /* bits; 0 if the user chose none */
     bool hides_waits;
+    bool omits_device_time; /* of host rows, for a question that has no use for it */
     bool has_from, has_to;
     int64_t from_ns, to_ns, min_dur_ns;
     struct number_list steps, ranks;

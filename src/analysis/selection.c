@@ -155,6 +155,7 @@ struct selection *selection_new(const struct query *query, unsigned usual_sides,
     for (size_t i = 0; scope->steps.count && i < profile->steps.count; i++)
         selection->steps_kept[i] = number_list_has(&scope->steps, profile->steps.items[i].number);
     selection->looks_past_labels = scope->steps.count || scope->min_dur_ns || !rows_go_by_label(scope->by);
+    selection->omits_device_time = scope->omits_device_time;
     make_other_rows(selection);
     if (selection->sides >> SIDE_DEVICE & 1 && profile->call_count &&
         (scope->by == BY_OP || (scope->by == BY_NAME && profile->folds_by_name)))

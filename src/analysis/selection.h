@@ -18,6 +18,7 @@ struct selection {
     enum group_key by;
     unsigned sides;
     int64_t min_dur_ns;
+    bool omits_device_time;
     struct lane_range *lanes;
     uint8_t *steps_kept;    /* NULL if all are */
     bool looks_past_labels; /* to keep a span, or to find its row */

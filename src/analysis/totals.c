@@ -166,7 +166,7 @@ static void add_batch(void *context, const struct span_batch *batch, size_t part
         }
         open->self_ns += self[i];
     }
-    if (lane.device_ns)
+    if (lane.device_ns && !totals.selection->omits_device_time)
         add_device_time(&totals, &part, batch);
     *own = part;
     if (is_used)
@@ -248,10 +248,10 @@ static void add_spans(struct pass *pass)
         size_t share = i % by_rows;
         part->first_row = totals->summed_count * share / by_rows;
         part->end_row = share + 1 < by_rows ? totals->summed_count * (share + 1) / by_rows : totals->row_count;
-        part->sums = i < by_rows ? totals->sums : NEW_ARRAY(struct row_total, totals->summed_count);
-        part->covers = NEW_ARRAY(struct cover, totals->summed_count);
-        part->open_shares =
-            share && by_label ? pass->parts->open_shares : NEW_ARRAY(struct share, pass->open_share_count);
+        part->sums = i < by_rows ? totals->sums : mem_zeroed_apart(totals->summed_count, sizeof *part->sums);
+        part->covers = mem_zeroed_apart(totals->summed_count, sizeof *part->covers);
+        part->open_shares = share && by_label ? pass->parts->open_shares
+                                              : mem_zeroed_apart(pass->open_share_count, sizeof(struct share));
     }
     if (by_rows > 1)
         parallel_for(by_rows, add_rows, pass);

@@ -61,6 +61,6 @@ void totals_make_rows(struct totals *totals)
     mem_free(counts);
     totals->summed_count = summed_count;
     totals->row_count = next_lone;
-    totals->sums = NEW_ARRAY(struct row_total, summed_count);
+    totals->sums = mem_zeroed_apart(summed_count, sizeof *totals->sums);
     totals->lone_spans = NEW_UNCLEARED(struct span_ref, totals->row_count - summed_count);
 }

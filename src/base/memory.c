@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
+enum { HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES = 128 };
 
 static atomic_size_t bytes_in_use;
 static size_t limit_bytes = SIZE_MAX;
@@ -77,6 +77,11 @@ void *mem_zeroed_now(size_t count, size_t size)
 {
     void *block = mem_resize(NULL, count, size);
     return memset(block, 0, count * size);
+}
+
+void *mem_zeroed_apart(size_t count, size_t size)
+{
+    return mem_zeroed(count + CACHE_LINE_BYTES / size + 1, size);
 }
 
 void mem_free(void *block)

@@ -9,6 +9,8 @@ void *mem_zeroed(size_t count, size_t size);
 void *mem_resize(void *block, size_t count, size_t size); /* new bytes are not cleared; block may be NULL */
 /* For a hash table. Reading an untouched page and then writing it faults twice, and the second stops every thread. */
 void *mem_zeroed_now(size_t count, size_t size);
+/* For what one thread writes often: no other block of this kind shares a cache line with it. */
+void *mem_zeroed_apart(size_t count, size_t size);
 void mem_free(void *block);
 char *mem_strdup(const char *text);
 
