@@ -97,6 +97,7 @@ libproftop_a_SOURCES = \
 	src/analysis/activity.c src/analysis/activity.h \
 	src/analysis/allocations.c src/analysis/allocations.h \
 	src/analysis/call_columns.c src/analysis/call_columns.h \
+	src/analysis/call_index.c src/analysis/call_index.h \
 	src/analysis/call_lists.c src/analysis/call_lists.h \
 	src/analysis/call_paths.c src/analysis/call_paths.h \
 	src/analysis/calls.c src/analysis/calls.h \

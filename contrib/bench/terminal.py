@@ -38,7 +38,7 @@ class Explorer:
     def settle(self, started: float, quiet: float = 0.01) -> Answer:
         """Reads until the program has neither run nor written for a while."""
         frames, calm = [(0.0, 0)], 0  # the time of each one's last byte, and its size
-        while calm < 2:
+        while calm < 3:
             if select.select([self.terminal], [], [], quiet)[0]:
                 size, now, calm = len(os.read(self.terminal, 1 << 16)), time.perf_counter() - started, 0
                 size += frames.pop()[1] if now - frames[-1][0] < SAME_FRAME_SECONDS else 0

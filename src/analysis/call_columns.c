@@ -4,7 +4,7 @@
 
 struct call {
     const struct calls *calls;
-    const struct selection *selection;
+    const struct naming *naming;
     const struct lane *lane;
     uint32_t lane_index;
     size_t i, row;
@@ -36,7 +36,7 @@ const char *call_text(const struct naming *naming, size_t id)
 
 static inline int64_t label_text(struct call call, size_t column)
 {
-    return call_label_text(call.selection->naming, column, call.lane->label[call.i]);
+    return call_label_text(call.naming, column, call.lane->label[call.i]);
 }
 
 static inline int64_t unless_unfinished(struct call call, const int64_t *column)
@@ -47,7 +47,7 @@ static inline int64_t unless_unfinished(struct call call, const int64_t *column)
 static inline int64_t step_number(struct call call)
 {
     uint32_t step = lane_step(call.lane, call.i);
-    return step == NO_ID ? ABSENT : call.selection->profile->steps.items[step].number;
+    return step == NO_ID ? ABSENT : call.naming->profile->steps.items[step].number;
 }
 
 static inline int64_t depth_of(struct call call)
@@ -76,11 +76,11 @@ static inline int64_t shape_of(struct call call)
     X(op, "Op", UNIT_TEXT, COLUMN_WIDE, "Its type; for a kernel, the op that launched it", label_text(call, CALL_op)) \
     X(kind, "Kind", UNIT_TEXT, 0, "What sort of time it is", label_text(call, CALL_kind))                             \
     X(lane, "Lane", UNIT_TEXT, COLUMN_WIDE, "Its thread or stream",                                                   \
-      track_text(call.selection->naming, call.selection->naming->tracks.of_lane[call.lane_index]))                    \
+      track_text(call.naming, call.naming->tracks.of_lane[call.lane_index]))                                          \
     X(step, "Step", UNIT_ID, COLUMN_MAIN | COLUMN_ASCENDING, "The step that it started in, or that launched it",      \
       step_number(call))                                                                                              \
     X(rank, "Rank", UNIT_ID, COLUMN_ASCENDING, "The rank of its file",                                                \
-      lane_recording(call.selection->profile, call.lane)->rank)                                                       \
+      lane_recording(call.naming->profile, call.lane)->rank)                                                          \
     X(depth, "Depth", UNIT_COUNT, 0, "How many spans hold it", depth_of(call))                                        \
     X(shape, "Shape", UNIT_TEXT, COLUMN_WIDE, "Input shapes, where recorded", shape_of(call))                         \
     X(value, "Value", UNIT_COUNT, COLUMN_MAIN, "Spark's example or partition count",                                  \
@@ -101,15 +101,15 @@ int64_t call_label_text(const struct naming *naming, size_t column, size_t label
 
 static inline struct call call_of(const struct calls *calls, struct span_ref span, size_t row)
 {
-    const struct lane *lane = profile_lane(calls->selection->profile, span);
-    return (struct call){ calls, calls->selection, lane, span.lane, span.index, row };
+    const struct lane *lane = profile_lane(calls->naming->profile, span);
+    return (struct call){ calls, calls->naming, lane, span.lane, span.index, row };
 }
 
 static inline struct value value_of(struct call call, int64_t cell, enum unit unit)
 {
     if (unit != UNIT_TEXT)
         return value_integer(cell, unit);
-    return value_text(cell == ABSENT ? NULL : call_text(call.selection->naming, (size_t)cell));
+    return value_text(cell == ABSENT ? NULL : call_text(call.naming, (size_t)cell));
 }
 
 #define X(key, title, unit, flags, help, cell)                                   \

@@ -13,6 +13,7 @@ struct lane_run {
 
 /* The context of a table. A row is only its span's index, since there may be millions. Its lane is that of its run. */
 struct calls {
+    const struct naming *naming;
     const struct selection *selection;
     struct selection *owned;
     VEC(struct lane_run) runs;

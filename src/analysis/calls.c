@@ -18,6 +18,7 @@ static struct table *new_table(const struct selection *selection, size_t capacit
 {
     struct table *table = table_new(&call_columns, capacity, sizeof(uint32_t));
     struct calls *calls = NEW(struct calls);
+    calls->naming = selection->naming;
     calls->selection = selection;
     table->row_count = 0;
     table->context = calls;

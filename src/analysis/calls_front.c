@@ -5,53 +5,6 @@
 #include "base/minmax.h"
 #include "base/progress.h"
 #include "base/sort.h"
-#include "store/depths.h"
-
-enum { STRETCH_SPANS = 256 };
-
-struct call_index {
-    struct depths *depths;
-    uint32_t *text_ranks; /* by id: equal for equal texts, and 0 for an empty one */
-};
-
-static struct value get_text(const struct table *table, size_t id)
-{
-    return value_text(call_text(table->context, id));
-}
-
-static uint32_t *rank_texts(const struct naming *naming)
-{
-    static const struct column only[] = { { "text", "", UNIT_TEXT, .get = get_text } };
-    static const struct columns columns = COLUMNS(only);
-    struct table texts = { &columns, call_text_count(naming), .context = (void *)naming };
-    uint32_t *order = table_top_rows(&texts, 0, false, texts.row_count), *ranks = NEW_ARRAY(uint32_t, texts.row_count);
-    const char *previous = "";
-    for (uint32_t i = 0, rank = 0; i < texts.row_count && *call_text(naming, order[i]); i++) {
-        ranks[order[i]] = rank += !same_text(previous, call_text(naming, order[i]));
-        previous = call_text(naming, order[i]);
-    }
-    mem_free(order);
-    return ranks;
-}
-
-struct call_index *call_index_new(const struct naming *naming, struct error *err)
-{
-    struct call_index *index = NEW(struct call_index);
-    *index = (struct call_index){ depths_new(naming->profile), rank_texts(naming) };
-    if (cancel_check(err))
-        return index;
-    call_index_free(index);
-    return NULL;
-}
-
-void call_index_free(struct call_index *index)
-{
-    if (!index)
-        return;
-    depths_free(index->depths);
-    mem_free(index->text_ranks);
-    mem_free(index);
-}
 
 /* Spans, or stretches by their first span, in the order of the whole table's rows. */
 struct keyed {
@@ -67,7 +20,7 @@ struct keying {
 struct search {
     const struct calls *calls;
     struct call_front front;
-    const uint32_t *text_ranks;
+    const struct call_index *index;
     struct keying keying;
     bool rows_are_keys;
     struct findings {
@@ -126,7 +79,7 @@ static inline int64_t key_of(int64_t cell, struct keying keying)
 static inline int64_t key_at(const int64_t *cells, const uint32_t *rows, size_t k, struct keying keying)
 {
     int64_t key = key_of(cells[k], keying);
-    return rows && rows[k] == NO_ID ? INT64_MAX : key;
+    return rows[k] == NO_ID ? INT64_MAX : key;
 }
 
 /* In pairs, so that only every second comparison waits for the one before. */
@@ -149,7 +102,7 @@ static bool make_rows_keys(const struct search *search)
         int64_t text = call_label_text(selection->naming, search->front.column, label);
         if (text == ABSENT)
             return false;
-        uint32_t rank = search->text_ranks[text], last = INT32_MAX - 1;
+        uint32_t rank = search->index->text_ranks[text], last = INT32_MAX - 1;
         uint32_t key = !rank ? last : search->front.reverse ? last - rank : rank;
         if (selection->label_rows[label] != NO_ID)
             selection->label_rows[label] = search->front.is_from_end ? last - key : key;
@@ -172,33 +125,49 @@ static inline struct rows_summary sum_up_rows(const uint32_t *rows, size_t count
     return (struct rows_summary){ (uint32_t)count - (uint32_t)left_out, (uint32_t)lowest };
 }
 
-/* ROWS is NULL if all the spans have one. */
+/* False if the span that comes first of its whole stretch is not among these, or has no row. */
+static bool find_key_in_index(const struct search *search, struct span_ref first, const uint32_t *rows, uint32_t count,
+                              int64_t *lowest)
+{
+    const struct extremes *of_column = search->index->extremes[search->front.column];
+    if (!of_column)
+        return false;
+    const struct extremes *extremes =
+        &of_column[search->index->first_stretches[first.lane] + first.index / STRETCH_SPANS];
+    size_t best = 0;
+    for (size_t i = 1; i < EXTREME_COUNT; i++)
+        best = key_of(extremes->cells[i], search->keying) < key_of(extremes->cells[best], search->keying) ? i : best;
+    uint32_t k = extremes->places[best] - first.index % STRETCH_SPANS;
+    *lowest = key_of(extremes->cells[best], search->keying);
+    return k < count && rows[k] != NO_ID;
+}
+
 static int64_t lowest_key_of_cells(const struct search *search, struct span_ref first, const uint32_t *rows,
                                    uint32_t count)
 {
-    int64_t room[STRETCH_SPANS];
+    int64_t room[STRETCH_SPANS], lowest;
+    if (find_key_in_index(search, first, rows, count, &lowest))
+        return lowest;
     bool are_alike = call_cells_are_alike(profile_lane(search->calls->selection->profile, first), search->front.column);
-    count = are_alike ? 1 : count;
-    const int64_t *cells = call_cells(search->calls, search->front.column, search->text_ranks, first, count, room);
-    return are_alike || !rows ? lowest_key(cells, NULL, count, search->keying)
-                              : lowest_key(cells, rows, count, search->keying);
+    const int64_t *cells =
+        call_cells(search->calls, search->front.column, search->index->text_ranks, first, are_alike ? 1 : count, room);
+    return are_alike ? key_of(*cells, search->keying) : lowest_key(cells, rows, count, search->keying);
 }
 
 static void note_stretches(void *context, const struct span_batch *batch, size_t part)
 {
     struct search *search = context;
     struct findings found = search->of_part[part];
-    for (uint32_t k = 0; k < batch->count; k += STRETCH_SPANS) {
+    for (uint32_t k = 0, count; k < batch->count; k += count) {
         struct span_ref first = { batch->lane, batch->first + k };
-        const uint32_t *rows = batch->rows + k, count = MIN(batch->count - k, STRETCH_SPANS);
+        const uint32_t *rows = batch->rows + k;
+        count = MIN(batch->count - k, STRETCH_SPANS - first.index % STRETCH_SPANS);
         /* A known length lets the compiler use vectors. */
         struct rows_summary sum = count == STRETCH_SPANS ? sum_up_rows(rows, STRETCH_SPANS) : sum_up_rows(rows, count);
         if (!sum.kept)
             continue;
         keyed_add(&found.stretches,
-                  search->rows_are_keys ? sum.lowest
-                                        : lowest_key_of_cells(search, first, sum.kept < count ? rows : NULL, count),
-                  first);
+                  search->rows_are_keys ? sum.lowest : lowest_key_of_cells(search, first, rows, count), first);
         found.span_count += sum.kept;
     }
     search->of_part[part] = found;
@@ -220,7 +189,7 @@ static size_t find_stretches(struct search *search, struct keyed *stretches, uin
     return span_count;
 }
 
-/* A stretch that was cut short reaches into the next one, whose spans are not taken twice. */
+/* Where two parts met, a stretch is listed as two, and its spans must not be taken twice. */
 static struct keyed find_spans(const struct search *search, struct keyed *stretches)
 {
     int64_t highest = keep_lowest(stretches, search->front), room[STRETCH_SPANS];
@@ -228,11 +197,12 @@ static struct keyed find_spans(const struct search *search, struct keyed *stretc
     struct span_batch batch;
     VEC_EACH(first, stretches->spans) {
         bool is_followed = first < &VEC_LAST(stretches->spans) && first[1].lane == first->lane;
-        uint32_t count = is_followed ? MIN(first[1].index - first->index, STRETCH_SPANS) : STRETCH_SPANS;
+        uint32_t count = STRETCH_SPANS - first->index % STRETCH_SPANS;
+        count = is_followed ? MIN(first[1].index - first->index, count) : count;
         if (!selection_read(search->calls->selection, *first, count, &batch))
             break;
         const int64_t *cells =
-            call_cells(search->calls, search->front.column, search->text_ranks, *first, batch.count, room);
+            call_cells(search->calls, search->front.column, search->index->text_ranks, *first, batch.count, room);
         for (uint32_t k = 0; k < batch.count; k++) {
             int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->keying);
             if (batch.rows[k] != NO_ID && key <= highest)
@@ -250,7 +220,7 @@ struct table *calls_front(const struct query *query, const struct call_index *in
     if (!table)
         return NULL;
     ((struct calls *)table->context)->depths = index->depths;
-    struct search search = { table->context, front, index->text_ranks, .keying = keying_of(front) };
+    struct search search = { table->context, front, index, .keying = keying_of(front) };
     search.rows_are_keys = make_rows_keys(&search);
     struct keyed stretches = { 0 };
     uint8_t *lanes_used = NEW_ARRAY(uint8_t, query->profile->lanes.count);

@@ -2,11 +2,8 @@
  */
 #pragma once
 
+#include "analysis/call_index.h"
 #include "analysis/calls.h"
-
-/* What that pass needs at hand. It serves every scope. NULL if cancelled. */
-struct call_index *call_index_new(const struct naming *naming, struct error *err);
-void call_index_free(struct call_index *index);
 
 struct call_front {
     size_t column;

@@ -246,7 +246,7 @@ static bool next_in_range(const struct selection *selection, uint32_t l, struct 
     uint32_t first = batch->count ? batch->first + batch->count : range.first;
     if (!range.kept || first >= range.end || cancel_requested())
         return false;
-    uint32_t count = MIN(range.end - first, SELECTION_BATCH);
+    uint32_t count = MIN(range.end - first, SELECTION_BATCH - first % SELECTION_BATCH);
     uint32_t previous_row = batch->count
                                 ? batch->rows[batch->count - 1]
                                 : selection_group_of(selection, (struct span_ref){ l, lane_call_head(lane, first) });

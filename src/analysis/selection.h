@@ -38,7 +38,7 @@ struct selection {
 struct selection *selection_new(const struct query *query, unsigned usual_sides, struct error *err);
 void selection_free(struct selection *selection);
 
-/* Steps through one lane's range. */
+/* Steps through one lane's range. No batch crosses a multiple of SELECTION_BATCH. */
 struct span_batch {
     uint32_t lane, first, count;
     uint32_t rows[SELECTION_BATCH]; /* NO_ID for a span that is left out */

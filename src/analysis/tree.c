@@ -77,7 +77,7 @@ static inline uint32_t add_row(struct builder *builder, uint32_t parent, uint32_
 {
     uint32_t depth = parent == NO_ID ? 0 : builder->rows.items[parent].depth + 1U;
     return (uint32_t)VEC_PUSH(builder->rows,
-                              (struct tree_row){ &no_calls, name, parent, .depth = depth & INT32_MAX >> 1 });
+                              (struct tree_row){ &no_calls, name, parent, .depth = depth & UINT32_MAX >> 3 });
 }
 
 static inline struct path_sum *own_sum(struct builder *builder, uint32_t index)
@@ -87,6 +87,15 @@ static inline struct path_sum *own_sum(struct builder *builder, uint32_t index)
         row->sum = memcpy(ARENA_NEW(&builder->sums, struct path_sum, 1), row->sum, sizeof *row->sum);
     row->owns_sum = true;
     return (struct path_sum *)row->sum;
+}
+
+/* SUM outlives the table. */
+static inline void add_to_row(struct builder *builder, uint32_t row, const struct path_sum *sum)
+{
+    if (builder->rows.items[row].sum == &no_calls)
+        builder->rows.items[row].sum = sum;
+    else
+        path_sum_add(own_sum(builder, row), sum);
 }
 
 static void builder_free(struct builder *builder)
@@ -109,11 +118,10 @@ static void add_paths(struct builder *builder, const struct path_sums *sums, con
         uint32_t *row = &rows[sums->names_of_path[path]];
         if (*row == NO_ID)
             *row = add_row(builder, node.parent == NO_ID ? NO_ID : rows[node.parent], node.id);
-        bool has_spans = path_has_spans(sums, labels_kept, path);
-        if (has_spans && builder->rows.items[*row].sum == &no_calls)
-            builder->rows.items[*row].sum = &sums->of_path[path];
-        else if (has_spans)
-            path_sum_add(own_sum(builder, *row), &sums->of_path[path]);
+        if (path_has_spans(sums, labels_kept, path)) {
+            add_to_row(builder, *row, &sums->of_path[path]);
+            builder->rows.items[*row].has_calls = true;
+        }
         if (sums->is_cut && sums->is_cut[path])
             builder->rows.items[*row].is_cut = true;
     }
@@ -126,7 +134,7 @@ static int64_t uncounted_device_ns(const struct builder *builder, uint32_t row)
 {
     const struct tree_row *rows = builder->rows.items;
     for (uint32_t at = rows[row].parent, callers = 0; at != NO_ID && callers < MOST_CALLERS; callers++) {
-        if (rows[at].name_id == rows[row].name_id && rows[at].sum->outlasts_ns)
+        if (rows[at].name_id == rows[row].name_id && rows[at].has_calls)
             return 0;
         at = rows[at].parent;
     }
@@ -165,9 +173,9 @@ static void invert(struct builder *builder)
     struct inversion inversion = { 0 };
     uint32_t *ends = ids_new(builder->rows.count);
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
-        struct path_sum callee = *rows[i].sum;
-        if (!callee.outlasts_ns)
+        if (!rows[i].has_calls)
             continue;
+        struct path_sum callee = *rows[i].sum;
         callee.total_ns = callee.self_ns;
         callee.device_ns = callee.device_ns ? uncounted_device_ns(builder, i) : 0;
         ends[i] = chain_end(&inversion, rows, i, rows[i].parent == NO_ID ? NO_ID : ends[rows[i].parent]);
@@ -197,7 +205,9 @@ static int64_t hand_up(struct builder *builder, bool inverted)
             struct path_sum handed = *rows[i].sum;
             handed.self_ns = 0;
             path_sum_add(own_sum(builder, parent), &handed);
-        } else if (rows[parent].sum == &no_calls || (rows[parent].owns_sum && !rows[parent].sum->outlasts_ns)) {
+        } else if (!rows[parent].has_calls && !rows[i].has_calls) {
+            add_to_row(builder, parent, rows[i].sum);
+        } else if (!rows[parent].has_calls) {
             own_sum(builder, parent)->total_ns += rows[i].sum->total_ns;
             own_sum(builder, parent)->device_ns += rows[i].sum->device_ns;
         }

@@ -15,7 +15,8 @@ struct tree_row {
     uint32_t name_id;
     uint32_t parent; /* a row, always an earlier one; or NO_ID */
     uint32_t descendants;
-    uint32_t depth : 30;
+    uint32_t depth : 29;
+    uint32_t has_calls : 1; /* top down; else it is only on the way to rows that have */
     uint32_t owns_sum : 1;
     uint32_t is_cut : 1; /* in a preview: the rows under it are missing, or lack some of their calls */
 };

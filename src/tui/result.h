@@ -2,7 +2,7 @@
  * last one while the next is worked out. Only the thread that draws counts references. */
 #pragma once
 
-#include "analysis/calls_front.h"
+#include "analysis/call_index.h"
 #include "analysis/job.h"
 #include "analysis/page.h"
 #include "analysis/path_sums.h"

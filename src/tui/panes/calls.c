@@ -36,7 +36,7 @@ static bool preview(struct task *task, struct error *err)
     struct table *table = calls_front(&task->query, task->need.source->call_index, front, &count, err);
     if (!table)
         return false;
-    listing_fill_preview(task, table);
+    listing_sort_preview(task, page_own(&task->result->page, table));
     *(front.is_from_end ? &task->result->skipped_count : &task->result->unsorted_count) = count - table->row_count;
     return true;
 }

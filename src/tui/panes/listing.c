@@ -73,9 +73,9 @@ static bool run_sort(struct task *task, struct error *err)
     return cancel_check(err);
 }
 
-void listing_fill_preview(struct task *task, struct table *table)
+void listing_sort_preview(struct task *task, struct table *table)
 {
-    sort_table(task, task->need.context, page_own(&task->result->page, table), false);
+    sort_table(task, task->need.context, table, false);
 }
 
 /* Those of ORDER, or else of all rows in turn, that KEPT marks. The result counts them. */

@@ -65,8 +65,8 @@ bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task
                           struct result *source, int choice, struct need *need);
 /* Turns a need for the rows behind a preview into one that no frame waits for. Always true. */
 bool listing_put_off(const struct listing *listing, struct need *need);
-/* For such a RUN: the result takes over TABLE, and sorts it. */
-void listing_fill_preview(struct task *task, struct table *table);
+/* For such a RUN: gives the result TABLE, in order. */
+void listing_sort_preview(struct task *task, struct table *table);
 
 /* The result on screen, or NULL if there is none yet. */
 struct result *listing_shown(struct listing *listing);

@@ -37,13 +37,13 @@ static const struct tree_row *row_of(const struct result *result, size_t row)
     return TABLE_ROW(result->table, struct tree_row, row);
 }
 
-/* Where it cannot be made, a result with no table says so. */
+/* A source is an earlier preview, only to be sorted again. Where none can be made, a result with no table says so. */
 static bool preview(struct task *task, struct error *err)
 {
-    struct table *table = tree_preview(&task->query, err);
+    struct table *table = task->need.source ? task->need.source->table : tree_preview(&task->query, err);
     if (table)
-        listing_fill_preview(task, table);
-    return table || err->kind == ERROR_NONE;
+        listing_sort_preview(task, task->need.source ? table : page_own(&task->result->page, table));
+    return table ? cancel_check(err) : err->kind == ERROR_NONE;
 }
 
 /* Ascending. */
@@ -145,7 +145,9 @@ static bool need(struct pane *pane, struct need *need)
     listing_start(&tree->listing);
     bool lacks_whole = need_whole_tree(pane, need);
     if (lacks_whole && can_preview(tree) && (need->slot == &slots[SLOT_PATHS] || slots[SLOT_PREVIEW])) {
-        if (listing_need_preview(&tree->listing, preview, NULL, 0, need))
+        bool has_rows = slots[SLOT_SHOWN] && tree->folds_stamp == listing_table_stamp(&tree->listing);
+        if (listing_need_preview(&tree->listing, preview, has_rows ? result_table_owner(slots[SLOT_SHOWN]) : NULL, 0,
+                                 need))
             return true;
         if (!slots[SLOT_PREVIEW]->table)
             return need_whole_tree(pane, need);

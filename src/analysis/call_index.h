@@ -1,0 +1,23 @@
+/* What finding an end of a list of calls needs at hand. It serves every scope of one naming. */
+#pragma once
+
+#include "analysis/call_columns.h"
+
+enum { STRETCH_SPANS = 256, EXTREME_COUNT = 3 };
+
+/* Of one column in one stretch of a lane: the lowest cell, the highest, and an absent one if there is any.
+ * However the calls are sorted, one of these spans comes first. */
+struct extremes {
+    int64_t cells[EXTREME_COUNT];
+    uint8_t places[EXTREME_COUNT];
+};
+
+struct call_index {
+    struct depths *depths;
+    uint32_t *text_ranks;       /* by id: equal for equal texts, and 0 for an empty one */
+    size_t *first_stretches;    /* by lane, and one more: how many stretches the lanes before it have */
+    struct extremes **extremes; /* by column and stretch; NULL for a column that a label or a lane decides */
+};
+
+struct call_index *call_index_new(const struct naming *naming, struct error *err); /* NULL if cancelled */
+void call_index_free(struct call_index *index);
