@@ -160,12 +160,10 @@ const int64_t *call_cells(const struct calls *calls, size_t column, const uint32
     static void (*const fills[])(struct call, const uint32_t *, size_t, int64_t *restrict) = { CALL_COLUMNS(X) };
 #undef X
     struct call call = call_of(calls, first, 0);
-    const int64_t *stored = column == CALL_start_ns  ? call.lane->start
-                            : column == CALL_dur_ns  ? call.lane->dur
-                            : column == CALL_self_ns ? lane_self_column(call.lane)
-                                                     : NULL;
-    if (stored && !has_unfinished(call, count))
-        return stored + first.index;
+    if (column == CALL_start_ns)
+        return call.lane->start + first.index;
+    if ((column == CALL_dur_ns || column == CALL_self_ns) && !has_unfinished(call, count))
+        return (column == CALL_dur_ns ? call.lane->dur : lane_self_column(call.lane)) + first.index;
     if (column == CALL_depth) /* neighbours need not each climb */
         depths_read(calls->depths, first, count, room);
     else

@@ -68,7 +68,7 @@ static inline uint32_t enter(struct walk *walk, const struct lane *lane, uint32_
     if (parent != NO_ID && !walk->stack.count)
         return NO_ID;
     uint32_t path = call_paths_extend(walk->paths, parent == NO_ID ? NO_ID : VEC_LAST(walk->stack).path, lane, i);
-    if (path == walk->sums.count) {
+    while (path >= walk->sums.count) {
         VEC_PUSH(walk->sums, (struct path_sum){ 0 });
         VEC_PUSH(walk->is_cut, false);
     }

@@ -113,7 +113,7 @@ static void enter_lane(const struct totals *totals, struct part_totals *part, st
 static void add_device_time(const struct totals *totals, struct part_totals *part, const struct span_batch *batch)
 {
     const struct lane lane = totals->selection->profile->lanes.items[batch->lane];
-    uint16_t with_time[SELECTION_BATCH]; /* listed first, since which have some is hard to predict */
+    uint16_t with_time[SELECTION_BATCH] = { 0 }; /* listed first, since which have some is hard to predict */
     size_t count = 0, end_row = MIN(part->end_row, totals->summed_count);
     for (uint32_t k = 0; k < batch->count; k++) {
         with_time[count] = (uint16_t)k;

@@ -3,6 +3,7 @@
 
 #include "base/minmax.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 
 enum { GAP = 2, NARROWEST_TEXT = 14, NARROWEST_NAME = 24, LONGEST_LEADING_TEXT = 64, ROWS_PER_TASK = 16384 };
 
@@ -41,6 +42,8 @@ static void measure_rows(void *context, size_t task, size_t worker)
     bool is_scaled = scaled_width(column_at(planner, measuring->column)->unit) > 0;
     size_t first = planner->first + task * ROWS_PER_TASK;
     int widest = measuring->widest[worker];
+    if (task && cancel_requested()) /* a screen needs only the first, and is drawn while other work is cancelled */
+        return;
     for (size_t place = first; place < MIN(first + ROWS_PER_TASK, planner->end); place++) {
         struct short_text room;
         struct value value = table_get(view->table, is_whole ? place : view_row(view, place), measuring->column);

@@ -59,10 +59,11 @@ static bool name(struct task *task, struct error *err)
     for (int side = 0; ok && side < 2 && profiles[side]; side++)
         ok = (task->result->namings[side] = naming_new(profiles[side], &rules, err)) != NULL;
     rules_free(&rules);
-    if (ok)
-        task->result->colours = op_colours(task->result->namings[0]);
-    for (size_t i = 0; ok && i < profiles[0]->labels.count; i++)
-        task->result->kinds_stamp = stamp_with(task->result->kinds_stamp, task->result->namings[0]->kinds[i]);
+    const struct naming *naming = ok ? task->result->namings[0] : NULL;
+    if (naming)
+        task->result->colours = op_colours(naming);
+    for (size_t i = 0; naming && i < naming->profile->labels.count; i++)
+        task->result->kinds_stamp = stamp_with(task->result->kinds_stamp, naming->kinds[i]);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 /* The call tree, with rows that fold. It opens along the hottest path. */
 #include "tui/panes/listing.h"
 
+#include "base/progress.h"
 #include "tui/panes/tree_folds.h"
 
 enum { SLOT_PATHS = SLOT_EXTRA, SLOT_SUMS };
