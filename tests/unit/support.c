@@ -57,11 +57,10 @@ struct profile *random_profile(uint32_t span_count)
     return profile;
 }
 
-struct profile *random_pytorch_profile(uint32_t op_count)
+struct buffer random_pytorch_trace(uint32_t op_count)
 {
     enum { STEP_US = 20000 };
     struct buffer text = { 0 };
-    struct error err;
     buffer_add_text(&text, "[");
     for (uint32_t step = 0; step < 3; step++)
         buffer_printf(&text,
@@ -86,6 +85,13 @@ struct profile *random_pytorch_profile(uint32_t op_count)
                           start + 1, i + 1, name % 5, 7 + i % 2, start + 9, dur % 9, i + 1);
     }
     text.bytes[text.length - 1] = ']';
+    return text;
+}
+
+struct profile *random_pytorch_profile(uint32_t op_count)
+{
+    struct error err;
+    struct buffer text = random_pytorch_trace(op_count);
     struct profile *profile = load_text(buffer_slice(&text), &(struct load_options){ 0 }, &err);
     buffer_free(&text);
     return profile;

@@ -15,5 +15,6 @@ struct profile *load_text(struct slice text, const struct load_options *options,
 /* Spans on a few threads that nest, overlap, tie and have no length, named n0 to n5, in random order. */
 struct profile *random_profile(uint32_t span_count);
 /* Steps 9 to 11, with ops that nest and fold, some with shapes or a kernel, and some that never end. */
+struct buffer random_pytorch_trace(uint32_t op_count);
 struct profile *random_pytorch_profile(uint32_t op_count);
 struct naming *plain_naming(const struct profile *profile);

@@ -13,8 +13,8 @@ static bool answer(struct task *task, struct error *err)
     const struct profile *profile = task->query.profile;
     size_t count = profile->log ? COUNT_OF(log_keys) : COUNT_OF(trace_keys), choice = task->need.number % (count + 1);
     const char *first = task->setup->allocation_keys ? task->setup->allocation_keys : allocations_usual_keys(profile);
-    struct table *table =
-        allocations_table(&task->query, !choice ? first : (profile->log ? log_keys : trace_keys)[choice - 1], err);
+    const char *keys = !choice ? first : profile->log ? log_keys[choice - 1] : trace_keys[choice - 1];
+    struct table *table = allocations_table(&task->query, keys, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
