@@ -11,7 +11,7 @@ static struct value get_text(const struct table *table, size_t id)
     return value_text(call_text(table->context, id));
 }
 
-static uint32_t *rank_texts(const struct naming *naming)
+uint32_t *call_text_ranks(const struct naming *naming)
 {
     static const struct column only[] = { { "text", "", UNIT_TEXT, .get = get_text } };
     static const struct columns columns = COLUMNS(only);
@@ -50,6 +50,7 @@ static struct extremes find_extremes(const int64_t *cells, uint32_t count)
 
 struct indexer {
     struct call_index *index;
+    const uint32_t *text_ranks;
     struct calls calls;
 };
 
@@ -71,7 +72,7 @@ static void index_stretches(void *context, size_t task, size_t worker)
             uint32_t count = call_cells_are_alike(lane, column) ? 1 : MIN(lane->count - first.index, STRETCH_SPANS);
             if (index->extremes[column])
                 index->extremes[column][stretch] =
-                    find_extremes(call_cells(&indexer->calls, column, index->text_ranks, first, count, room), count);
+                    find_extremes(call_cells(&indexer->calls, column, indexer->text_ranks, first, count, room), count);
         }
     }
 }
@@ -84,11 +85,11 @@ static bool varies_by_span(const struct naming *naming, size_t column)
     return false;
 }
 
-struct call_index *call_index_new(const struct naming *naming, struct error *err)
+struct call_index *call_index_new(const struct naming *naming, const uint32_t *text_ranks, struct error *err)
 {
     const struct profile *profile = naming->profile;
     struct call_index *index = NEW(struct call_index);
-    *index = (struct call_index){ depths_new(profile), rank_texts(naming), NEW_ARRAY(size_t, profile->lanes.count + 1),
+    *index = (struct call_index){ depths_new(profile), NEW_ARRAY(size_t, profile->lanes.count + 1),
                                   NEW_ARRAY(struct extremes *, call_columns.count) };
     size_t count = 0;
     for (size_t l = 0; l < profile->lanes.count; l++)
@@ -96,7 +97,7 @@ struct call_index *call_index_new(const struct naming *naming, struct error *err
     for (size_t column = 0; column < call_columns.count; column++)
         index->extremes[column] = varies_by_span(naming, column) ? NEW_UNCLEARED(struct extremes, count) : NULL;
     parallel_for((count + STRETCHES_PER_TASK - 1) / STRETCHES_PER_TASK, index_stretches,
-                 &(struct indexer){ index, { .naming = naming, .depths = index->depths } });
+                 &(struct indexer){ index, text_ranks, { .naming = naming, .depths = index->depths } });
     if (cancel_check(err))
         return index;
     call_index_free(index);
@@ -112,6 +113,5 @@ void call_index_free(struct call_index *index)
     mem_free(index->extremes);
     mem_free(index->first_stretches);
     depths_free(index->depths);
-    mem_free(index->text_ranks);
     mem_free(index);
 }

@@ -1,4 +1,4 @@
-/* What finding an end of a list of calls needs at hand. It serves every scope of one naming. */
+/* What finding an end of a list of calls needs at hand. It serves every scope and naming. */
 #pragma once
 
 #include "analysis/call_columns.h"
@@ -14,10 +14,12 @@ struct extremes {
 
 struct call_index {
     struct depths *depths;
-    uint32_t *text_ranks;       /* by id: equal for equal texts, and 0 for an empty one */
     size_t *first_stretches;    /* by lane, and one more: how many stretches the lanes before it have */
     struct extremes **extremes; /* by column and stretch; NULL for a column that a label or a lane decides */
 };
 
-struct call_index *call_index_new(const struct naming *naming, struct error *err); /* NULL if cancelled */
+/* By the id of a text: equal for equal texts, and 0 for an empty one. Free with mem_free. */
+uint32_t *call_text_ranks(const struct naming *naming);
+/* NULL if cancelled. */
+struct call_index *call_index_new(const struct naming *naming, const uint32_t *text_ranks, struct error *err);
 void call_index_free(struct call_index *index);

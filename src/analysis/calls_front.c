@@ -21,6 +21,7 @@ struct search {
     const struct calls *calls;
     struct call_front front;
     const struct call_index *index;
+    const uint32_t *text_ranks;
     struct keying keying;
     bool rows_are_keys;
     struct findings {
@@ -102,7 +103,7 @@ static bool make_rows_keys(const struct search *search)
         int64_t text = call_label_text(selection->naming, search->front.column, label);
         if (text == ABSENT)
             return false;
-        uint32_t rank = search->index->text_ranks[text], last = INT32_MAX - 1;
+        uint32_t rank = search->text_ranks[text], last = INT32_MAX - 1;
         uint32_t key = !rank ? last : search->front.reverse ? last - rank : rank;
         if (selection->label_rows[label] != NO_ID)
             selection->label_rows[label] = search->front.is_from_end ? last - key : key;
@@ -138,8 +139,14 @@ static bool find_key_in_index(const struct search *search, struct span_ref first
     for (size_t i = 1; i < EXTREME_COUNT; i++)
         best = key_of(extremes->cells[i], search->keying) < key_of(extremes->cells[best], search->keying) ? i : best;
     uint32_t k = extremes->places[best] - first.index % STRETCH_SPANS;
-    *lowest = key_of(extremes->cells[best], search->keying);
-    return k < count && rows[k] != NO_ID;
+    if (k >= count || rows[k] == NO_ID)
+        return false;
+    int64_t cell = extremes->cells[best];
+    if (call_columns.list[search->front.column].unit == UNIT_TEXT) /* other rules give other ranks, in the same order */
+        cell = *call_cells(search->calls, search->front.column, search->text_ranks,
+                           (struct span_ref){ first.lane, first.index + k }, 1, &cell);
+    *lowest = key_of(cell, search->keying);
+    return true;
 }
 
 static int64_t lowest_key_of_cells(const struct search *search, struct span_ref first, const uint32_t *rows,
@@ -150,7 +157,7 @@ static int64_t lowest_key_of_cells(const struct search *search, struct span_ref 
         return lowest;
     bool are_alike = call_cells_are_alike(profile_lane(search->calls->selection->profile, first), search->front.column);
     const int64_t *cells =
-        call_cells(search->calls, search->front.column, search->index->text_ranks, first, are_alike ? 1 : count, room);
+        call_cells(search->calls, search->front.column, search->text_ranks, first, are_alike ? 1 : count, room);
     return are_alike ? key_of(*cells, search->keying) : lowest_key(cells, rows, count, search->keying);
 }
 
@@ -202,7 +209,7 @@ static struct keyed find_spans(const struct search *search, struct keyed *stretc
         if (!selection_read(search->calls->selection, *first, count, &batch))
             break;
         const int64_t *cells =
-            call_cells(search->calls, search->front.column, search->index->text_ranks, *first, batch.count, room);
+            call_cells(search->calls, search->front.column, search->text_ranks, *first, batch.count, room);
         for (uint32_t k = 0; k < batch.count; k++) {
             int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->keying);
             if (batch.rows[k] != NO_ID && key <= highest)
@@ -213,14 +220,14 @@ static struct keyed find_spans(const struct search *search, struct keyed *stretc
     return spans;
 }
 
-struct table *calls_front(const struct query *query, const struct call_index *index, struct call_front front,
-                          size_t *count, struct error *err)
+struct table *calls_front(const struct query *query, const struct call_index *index, const uint32_t *text_ranks,
+                          struct call_front front, size_t *count, struct error *err)
 {
     struct table *table = calls_begin(query, front.wanted, err);
     if (!table)
         return NULL;
     ((struct calls *)table->context)->depths = index->depths;
-    struct search search = { table->context, front, index, .keying = keying_of(front) };
+    struct search search = { table->context, front, index, text_ranks, .keying = keying_of(front) };
     search.rows_are_keys = make_rows_keys(&search);
     struct keyed stretches = { 0 };
     uint8_t *lanes_used = NEW_ARRAY(uint8_t, query->profile->lanes.count);

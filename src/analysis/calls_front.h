@@ -14,5 +14,5 @@ struct call_front {
 
 /* A table of those rows of calls_table, not yet sorted. *COUNT gets the length of the whole list. It borrows INDEX.
  * NULL on error. */
-struct table *calls_front(const struct query *query, const struct call_index *index, struct call_front front,
-                          size_t *count, struct error *err);
+struct table *calls_front(const struct query *query, const struct call_index *index, const uint32_t *text_ranks,
+                          struct call_front front, size_t *count, struct error *err);

@@ -122,30 +122,38 @@ static enum tone row_tone(const struct table *table, size_t row)
 
 struct main_finder {
     const struct naming *naming;
-    const struct share *shares;
-    uint32_t *earlier; /* by share: the one before it in its row, or NO_ID */
-    int64_t *op_ns;    /* by text; all zeroes between rows */
+    struct share *shares; /* each with the share before it in its row, or NO_ID, in place of that row */
+    uint8_t *op_uses;     /* by text, counted as far as 2. With a million names, most need no sum */
+    int64_t *op_ns;       /* by text; all zeroes between rows */
 };
 
 /* The op and the kind that have most of a row's time. Ties go by text, so threads cannot change it. */
-static struct main_label choose_main(const struct main_finder *finder, uint32_t last_share)
+static struct main_label choose_main(const struct main_finder *finder, uint32_t row, uint32_t last_share)
 {
     const struct naming *naming = finder->naming;
-    struct named_label label = naming_label(naming, finder->shares[last_share].label);
+    struct share *shares = finder->shares;
+    struct named_label label = naming_label(naming, shares[last_share].label);
     struct main_label main = { label.op, label.kind };
-    int64_t *op_ns = finder->op_ns, kind_ns[KIND_COUNT] = { 0 };
-    for (uint32_t i = last_share; i != NO_ID; i = finder->earlier[i]) {
-        label = naming_label(naming, finder->shares[i].label);
-        int64_t ns = op_ns[label.op] += finder->shares[i].self_ns;
-        if (ns > op_ns[main.op] || (ns == op_ns[main.op] && label.op != main.op &&
-                                    strcmp(naming_text(naming, label.op), naming_text(naming, main.op)) < 0))
+    int64_t main_ns = 0, kind_ns[KIND_COUNT] = { 0 };
+    for (uint32_t i = last_share; i != NO_ID; i = shares[i].row) {
+        label = naming_label(naming, shares[i].label);
+        int64_t ns = finder->op_uses[label.op] > 1 ? finder->op_ns[label.op] += shares[i].self_ns : shares[i].self_ns;
+        if (ns > main_ns ||
+            (ns == main_ns && strcmp(naming_text(naming, label.op), naming_text(naming, main.op)) < 0)) {
             main.op = label.op;
-        ns = kind_ns[label.kind] += finder->shares[i].self_ns;
+            main_ns = ns;
+        }
+        ns = kind_ns[label.kind] += shares[i].self_ns;
         if (ns > kind_ns[main.kind] || (ns == kind_ns[main.kind] && label.kind < main.kind))
             main.kind = label.kind;
     }
-    for (uint32_t i = last_share; i != NO_ID; i = finder->earlier[i])
-        op_ns[naming_label(naming, finder->shares[i].label).op] = 0;
+    for (uint32_t i = last_share, earlier; i != NO_ID; i = earlier) {
+        uint32_t op = naming_label(naming, shares[i].label).op;
+        if (finder->op_uses[op] > 1)
+            finder->op_ns[op] = 0;
+        earlier = shares[i].row;
+        shares[i].row = row;
+    }
     return main;
 }
 
@@ -161,17 +169,19 @@ static void find_main_labels(struct ops *ops)
         }
         return;
     }
-    struct main_finder finder = { naming, totals->shares.items, NEW_UNCLEARED(uint32_t, totals->shares.count),
+    struct main_finder finder = { naming, totals->shares.items, NEW_ARRAY(uint8_t, naming_string_count(naming)),
                                   NEW_ARRAY(int64_t, naming_string_count(naming)) };
     uint32_t *last_shares = ids_new(totals->summed_count);
     for (uint32_t i = 0; i < totals->shares.count; i++) {
-        finder.earlier[i] = last_shares[finder.shares[i].row];
-        last_shares[finder.shares[i].row] = i;
+        uint32_t row = finder.shares[i].row, op = naming_label(naming, finder.shares[i].label).op;
+        finder.op_uses[op] = finder.op_uses[op] ? 2 : 1;
+        finder.shares[i].row = last_shares[row];
+        last_shares[row] = i;
     }
-    for (size_t row = 0; row < totals->summed_count; row++)
-        ops->main_labels[row] = choose_main(&finder, last_shares[row]);
+    for (uint32_t row = 0; row < totals->summed_count; row++)
+        ops->main_labels[row] = choose_main(&finder, row, last_shares[row]);
     mem_free(last_shares);
-    mem_free(finder.earlier);
+    mem_free(finder.op_uses);
     mem_free(finder.op_ns);
 }
 

@@ -63,7 +63,8 @@ static bool name(struct task *task, struct error *err)
     if (naming)
         task->result->colours = op_colours(naming);
     for (size_t i = 0; naming && i < naming->profile->labels.count; i++)
-        task->result->kinds_stamp = stamp_with(task->result->kinds_stamp, naming->kinds[i]);
+        if (kind_side(naming->kinds[i]) == SIDE_DEVICE)
+            task->result->kinds_stamp = stamp_with(task->result->kinds_stamp, naming->kinds[i]);
     return ok;
 }
 
@@ -149,7 +150,7 @@ static bool describe_heading(struct task *task, struct error *err)
     return true;
 }
 
-/* Rules seldom change a kind, which is all that the devices' activity takes from them. */
+/* Rules seldom change the kind of a kernel, which is all that the devices' activity takes from them. */
 bool heading_need(struct explorer *explorer, struct need *need)
 {
     uint64_t stamp = stamp_with(explorer_stamp(explorer, 0), explorer->names->kinds_stamp);

@@ -36,6 +36,7 @@ void result_drop(struct result **slot)
         job_free(result->job);
     mem_free(result->job);
     mem_free(result->colours);
+    mem_free(result->text_ranks);
     if (!result->source || result->order != result->source->order)
         mem_free(result->order);
     mem_free(result->percentiles);

@@ -22,6 +22,7 @@ struct result {
     struct timeline *timeline;
     struct marks *marks;
     struct call_index *call_index;
+    uint32_t *text_ranks;
     struct call_paths *paths;
     struct path_sums *path_sums;
 

@@ -4,6 +4,7 @@
 #include "analysis/calls_front.h"
 #include "base/minmax.h"
 #include "base/sort.h"
+#include "match/rule_sources.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -40,8 +41,9 @@ static void check_front(const struct query *query, const struct call_index *inde
     size_t count;
     uint32_t *expected = order_new(by.table->row_count);
     qsort_r(expected, by.table->row_count, sizeof *expected, compare_rows, &by);
-    struct table *front =
-        calls_front(query, index, (struct call_front){ by.column, by.reverse, wanted, is_from_end }, &count, &err);
+    uint32_t *ranks = call_text_ranks(query->naming);
+    struct table *front = calls_front(query, index, ranks,
+                                      (struct call_front){ by.column, by.reverse, wanted, is_from_end }, &count, &err);
     assert_int_equal(count, by.table->row_count);
     assert_int_equal(front->row_count, MIN(wanted, count));
     assert_string_equal(front->caption, by.table->caption);
@@ -52,6 +54,7 @@ static void check_front(const struct query *query, const struct call_index *inde
         assert_int_equal(calls_span(front, order[i]).index, calls_span(by.table, expected[first + i]).index);
     }
     mem_free(order);
+    mem_free(ranks);
     mem_free(expected);
     table_free(front);
 }
@@ -64,7 +67,14 @@ static void finds_the_front_for_any_scope_and_column(void **state)
     random_seed(6);
     struct profile *profile = random_pytorch_profile(12000);
     struct naming *naming = plain_naming(profile);
-    struct call_index *index = call_index_new(naming, &err);
+    uint32_t *ranks = call_text_ranks(naming);
+    struct call_index *index = call_index_new(naming, ranks, &err);
+    mem_free(ranks);
+    naming_free(naming);
+    struct rules rules = { 0 }; /* the index must serve other names too */
+    assert_true(rules_add_typed(&rules, "^n([45])=>0$1", &err));
+    naming = naming_new(profile, &rules, &err);
+    rules_free(&rules);
     for (size_t round = 0; round < 24 * call_columns.count; round++) {
         struct pattern *filter =
             random_below(2) ? pattern_compile(filters[random_below(COUNT_OF(filters))], PATTERN_FILTER, NULL, &err)

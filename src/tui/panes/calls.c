@@ -2,11 +2,12 @@
 #include "tui/panes/listing.h"
 
 #include "analysis/calls_front.h"
+#include "base/progress.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-enum { SLOT_INDEX = SLOT_EXTRA, GROWTH = 4 };
+enum { SLOT_INDEX = SLOT_EXTRA, SLOT_RANKS, GROWTH = 4 };
 
 struct calls_pane {
     struct listing listing;
@@ -22,9 +23,15 @@ static bool answer(struct task *task, struct error *err)
     return table != NULL;
 }
 
+static bool rank_texts(struct task *task, struct error *err)
+{
+    task->result->text_ranks = call_text_ranks(task->query.naming);
+    return cancel_check(err);
+}
+
 static bool make_index(struct task *task, struct error *err)
 {
-    task->result->call_index = call_index_new(task->query.naming, err);
+    task->result->call_index = call_index_new(task->query.naming, task->need.borrowed->text_ranks, err);
     return task->result->call_index != NULL;
 }
 
@@ -33,7 +40,8 @@ static bool preview(struct task *task, struct error *err)
     struct call_front front = { task->need.number, task->need.flag, (size_t)abs(task->need.choice),
                                 task->need.choice < 0 };
     size_t count;
-    struct table *table = calls_front(&task->query, task->need.source->call_index, front, &count, err);
+    struct table *table =
+        calls_front(&task->query, task->need.source->call_index, task->need.borrowed->text_ranks, front, &count, err);
     if (!table)
         return false;
     listing_sort_preview(task, page_own(&task->result->page, table));
@@ -69,7 +77,7 @@ static void follow_cursor(struct calls_pane *calls)
 static bool need(struct pane *pane, struct need *need)
 {
     struct calls_pane *calls = (struct calls_pane *)pane;
-    struct result **index = &pane->slots[SLOT_INDEX];
+    struct result **index = &pane->slots[SLOT_INDEX], **ranks = &pane->slots[SLOT_RANKS];
     if (!listing_need(pane, need)) {
         result_drop(&pane->slots[SLOT_PREVIEW]);
         calls->order_stamp = 0;
@@ -78,8 +86,13 @@ static bool need(struct pane *pane, struct need *need)
     if (profile_span_total(explorer_profile(pane->explorer)) <= ROWS_QUICK_TO_SORT)
         return true;
     follow_cursor(calls);
-    return lacks(need, (struct need){ index, pane->explorer->names->serial, make_index, .unfiltered = true }) ||
-           listing_need_preview(&calls->listing, preview, *index, calls->extent, need);
+    if (lacks(need, (struct need){ ranks, pane->explorer->names->serial, rank_texts, .unfiltered = true }))
+        return true;
+    bool lacks_any =
+        lacks(need, (struct need){ index, pane->explorer->loaded->serial, make_index, .unfiltered = true }) ||
+        listing_need_preview(&calls->listing, preview, *index, calls->extent, need);
+    need->borrowed = *ranks;
+    return lacks_any;
 }
 
 static bool need_later(struct pane *pane, struct need *need)
