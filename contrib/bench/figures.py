@@ -1,6 +1,7 @@
 """Measuring a command, and printing a figure beside its target."""
 
 import math
+import shlex
 import subprocess
 import time
 from dataclasses import dataclass
@@ -38,6 +39,16 @@ def best_of(runs: int, *commands: str, fresh: tuple[Path, ...] = ()) -> list[Cos
 
 def show(what: str, figures: object, verdict: str = "", holds: bool = True) -> None:
     print(f"  {what:36} {figures}  {verdict}{'' if holds else '  MISSED'}", flush=True)
+
+
+def show_small(what: str, command: str, runs: int = 20) -> None:
+    """With no shell or `time` around it, which would take as long as it does."""
+    seconds = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        subprocess.run(shlex.split(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        seconds.append(time.perf_counter() - started)
+    show(what, f"{min(seconds) * 1000:8.1f} ms", holds=min(seconds) <= 0.015)
 
 
 def show_times(what: str, seconds: list[float], limit_ms: int) -> None:

@@ -4,6 +4,7 @@ import gzip
 import itertools
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -148,6 +149,7 @@ class Inputs:
         if not path.exists():
             make(partial)
             partial.rename(path)
+            os.sync()  # or writing it out would share the cores with what is timed
         return path
 
     def trace(self, seed: str, megabytes: int) -> Path:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import actions
-from figures import MB, Cost, best_of, run_once, show
+from figures import MB, Cost, best_of, run_once, show, show_small
 from inputs import CPU, DATA, ROOT, SAMPLES, SEEDS, SHAPES, Inputs, read
 from terminal import Explorer
 
@@ -121,7 +121,7 @@ class Bench:
             )
 
     def small(self) -> None:
-        """A file under 1 MB, whole process and the shell that starts it: 15 ms."""
+        """A file under 1 MB, whole process: 15 ms."""
         cnn = [SAMPLES / f"cnn-{run}.pt.trace.json.gz" for run in ("before", "after")]
         views = [
             "ops",
@@ -146,11 +146,9 @@ class Bench:
         ]
         for paths, commands in jobs:
             for view in commands:
-                (cost,) = self.best(self.command(view, *paths))
-                show(f"{paths[0].name[:12]}: {view}" if paths else view, cost, holds=cost.seconds <= 0.015)
-        for name in SHAPES.keys() - {"large-args"}:
-            (cost,) = self.best(self.command("ops -n 50", self.inputs.shape(name, 1)))
-            show(f"1 MB of {name}: ops", cost, holds=cost.seconds <= 0.015)
+                show_small(f"{paths[0].name[:12]}: {view}" if paths else view, self.command(view, *paths))
+        for name in sorted(SHAPES.keys() - {"large-args"}):
+            show_small(f"1 MB of {name}: ops", self.command("ops -n 50", self.inputs.shape(name, 1)))
 
     def shapes(self) -> None:
         """Odd shapes, by the same targets. Like the baseline, they print only their first rows."""

@@ -40,6 +40,13 @@ char *arena_text(struct arena *arena, struct slice text)
     return copy;
 }
 
+char *arena_join(struct arena *arena, const char *first, const char *second)
+{
+    char *text = arena_alloc(arena, strlen(first) + strlen(second) + 2, 1, 1);
+    stpcpy(stpcpy(stpcpy(text, first), " "), second);
+    return text;
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list args)
 {
     va_list again;

@@ -20,12 +20,15 @@ void buffer_add_integer(struct buffer *buffer, int64_t value)
 
 void buffer_add_decimal(struct buffer *buffer, int64_t scaled, int64_t scale)
 {
-    buffer_add(buffer, "-", scaled < 0);
-    scaled = scaled < 0 ? -scaled : scaled;
-    buffer_add_integer(buffer, scaled / scale);
-    size_t point = buffer->length;
-    buffer_add_integer(buffer, scale + scaled % scale); /* its leading 1 keeps the zeroes, and becomes the point */
-    buffer->bytes[point] = '.';
+    char *end = buffer_reserve(buffer, 2 * (size_t)INTEGER_ROOM);
+    *end = '-';
+    uint64_t size = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+    /* Most scales are 1000, and a known divisor is far quicker. */
+    uint64_t whole = scale == 1000 ? size / 1000 : size / (uint64_t)scale;
+    char *point = write_integer(end + (scaled < 0), (int64_t)whole);
+    end = write_integer(point, scale + (int64_t)(size - whole * (uint64_t)scale)); /* its leading 1 keeps the zeroes */
+    *point = '.';
+    buffer->length = (size_t)(end - buffer->bytes);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -41,7 +41,15 @@ static inline uint64_t eight_digits_of(uint64_t value)
 static inline char *write_digits(char *out, uint64_t digits, int skipped)
 {
     uint64_t word = htole64(digits >> 8 * skipped | 0x3030303030303030U);
-    return (char *)mempcpy(out, &word, sizeof word) - skipped;
+    return (char *)memcpy(out, &word, sizeof word) + sizeof word - skipped; /* mempcpy is a real call in strict C */
+}
+
+/* VALUE is from 1 to 10^8 - 1. Known before the digits are, so that what is written next need not wait for them. */
+static inline int leading_zeroes_of(uint64_t value)
+{
+    static const uint32_t powers[] = { 1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000 };
+    int fewest_digits = (64 - __builtin_clzll(value)) * 1233 >> 12;
+    return 8 - fewest_digits - (value >= powers[fewest_digits]);
 }
 
 enum { INTEGER_ROOM = 28 }; /* it writes a little past the last digit */
@@ -58,8 +66,7 @@ static inline char *write_integer(char *out, int64_t value)
     *out = '-';
     for (; rest >= 100000000; rest /= 100000000)
         groups[count++] = rest % 100000000;
-    uint64_t leading = eight_digits_of(rest);
-    out = write_digits(out + (value < 0), leading, __builtin_ctzll(leading | 1ULL << 56) / 8);
+    out = write_digits(out + (value < 0), eight_digits_of(rest), leading_zeroes_of(rest));
     while (count)
         out = write_digits(out, eight_digits_of(groups[--count]), 0);
     return out;

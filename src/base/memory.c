@@ -86,6 +86,8 @@ void *mem_zeroed_apart(size_t count, size_t size)
 
 void mem_free(void *block)
 {
+    if (!block)
+        return;
     atomic_fetch_sub_explicit(&bytes_in_use, malloc_usable_size(block), memory_order_relaxed);
     free(block);
 }

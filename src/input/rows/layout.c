@@ -4,6 +4,8 @@
 #include "input/bytes/lines.h"
 #include "input/rows/row.h"
 
+#include <ctype.h>
+
 #define LOG_COLUMNS(X)                                                \
     X(eventTimeMs, LOG_INTEGER, ROLE_TIME)                            \
     X(eventType, LOG_TEXT, ROLE_EVENT)                                \
@@ -67,8 +69,10 @@ static const char *const event_types[] = { "ALLOCATION", "DEALLOCATION", "OP_EXE
 
 const struct known_column *known_column_named(struct slice name)
 {
-    for (size_t i = 0; i < COUNT_OF(known_columns); i++)
-        if (cell_is(name, known_columns[i].name))
+    name = cell_trimmed(name);
+    int initial = name.length && isalnum((unsigned char)name.bytes[0]) ? name.bytes[0] | ('a' ^ 'A') : 0;
+    for (size_t i = 0; name.length && i < COUNT_OF(known_columns); i++) /* every cell near the start is tried */
+        if ((!initial || initial == known_columns[i].name[0]) && cell_is(name, known_columns[i].name))
             return &known_columns[i];
     return NULL;
 }

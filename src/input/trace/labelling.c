@@ -152,7 +152,9 @@ static uint32_t move_lane(struct labeller *labeller, struct trace_lane *source, 
             continue;
         struct buffer *thread = &labeller->trace->scratch;
         thread->length = 0;
-        buffer_printf(thread, side == first ? "%s" : "%s (%s)", about->thread, side_names[side]);
+        buffer_add_text(thread, about->thread);
+        if (side != first)
+            buffer_printf(thread, " (%s)", side_names[side]);
         struct lane *lane = &lanes[side];
         lane->side = side;
         lane->nests = side == SIDE_HOST && !labeller->dialect->never_nests;
@@ -182,6 +184,7 @@ void label_lanes(struct trace *trace, const struct dialect *dialect, struct labe
     for (size_t role = 0; role < ALL_ROLES; role++)
         mem_free(labeller.labels[role]);
 
+    VEC_RESERVE(trace->profile->lanes, count);
     uint32_t *host_lanes = ids_new(trace->lanes.count);
     for (size_t i = 0; i < count; i++)
         host_lanes[lanes[i].index] =

@@ -14,7 +14,7 @@ static const char *name_or_id(struct arena *arena, const char *name, const char 
 {
     if (*name || (*id && !is_digit(*id) && *id != '-'))
         return *name ? name : id;
-    return *id ? arena_printf(arena, "%s %s", noun, id) : "";
+    return *id ? arena_join(arena, noun, id) : "";
 }
 
 static struct lane_description describe(const struct trace *trace, const struct dialect *dialect,
@@ -52,7 +52,7 @@ static void make_names_unique(const struct lane_list *list, bool threads, struct
     const struct trace *trace = list->trace;
     struct strings names = { 0 };
     struct idmap first_owner = { 0 }, shared = { 0 };
-    for (int pass = 0; pass < 2; pass++) {
+    for (int pass = 0; pass < (shared.count ? 2 : 1); pass++) {
         for (size_t i = 0; i < list->count; i++) {
             const struct trace_lane *lane = &trace->lanes.items[list->lanes[i].index];
             const char **name = threads ? &list->lanes[i].about.thread : &list->lanes[i].about.process;
@@ -63,7 +63,7 @@ static void make_names_unique(const struct lane_list *list, bool threads, struct
             if (*first != owner)
                 *idmap_at(&shared, key) = 0;
             if (pass && idmap_get(&shared, key) != NO_ID)
-                *name = arena_printf(arena, "%s %s", *name, trace_text(trace, owner));
+                *name = arena_join(arena, *name, trace_text(trace, owner));
         }
     }
     strings_free(&names);

@@ -29,15 +29,23 @@ void trace_event_add_args(struct buffer *out, struct slice args)
 
 void trace_event_close(struct buffer *out, const int64_t cells[SAVED_FIELD_COUNT])
 {
+    static const char nulls[] = "null,null,null,null,null,null,null,null,null,null,null,null,null,null,null,null,";
+    _Static_assert(sizeof nulls > (SAVED_FIELD_COUNT - 1) * (sizeof "null," - 1), "enough for all but the last field");
     size_t count = SAVED_FIELD_COUNT;
     while (cells[count - 1] == ABSENT)
         count--;
     buffer_add_text(out, ",\"proftop\":[");
-    char *end = buffer_reserve(out, count * (INTEGER_ROOM + 1) + 1);
+    char *end = buffer_reserve(out, count * (INTEGER_ROOM + 1) + sizeof nulls);
     for (size_t i = 0; i < count; i++) {
-        end = cells[i] == ABSENT ? mempcpy(end, "null", 4) : write_integer(end, cells[i]);
+        size_t first = i;
+        while (cells[i] == ABSENT)
+            i++;
+        if (i > first)
+            end = (char *)memcpy(end, nulls, sizeof nulls) + (i - first) * strlen("null,");
+        end = write_integer(end, cells[i]);
         *end++ = ',';
     }
-    end = mempcpy(end - 1, "]}", 2);
-    out->length = (size_t)(end - out->bytes);
+    end[-1] = ']';
+    *end = '}';
+    out->length = (size_t)(end + 1 - out->bytes);
 }

@@ -40,21 +40,20 @@ struct chunk {
     struct head heads[HEADS_KEPT];
 };
 
-static void add_head(struct chunk *chunk, struct head wanted)
+static void add_head(struct chunk *chunk, uint32_t l, uint32_t label_index, char phase)
 {
     struct buffer *out = chunk->out;
-    struct head *known = &chunk->heads[wanted.label % HEADS_KEPT];
-    if (known->lane == wanted.lane && known->label == wanted.label && known->phase == wanted.phase) {
+    struct head *known = &chunk->heads[label_index % HEADS_KEPT];
+    if (known->lane == l && known->label == label_index && known->phase == phase) {
         buffer_reserve(out, known->length); /* which may move what is copied */
         buffer_add(out, out->bytes + known->first, known->length);
         return;
     }
     const struct profile *profile = chunk->file->plan->profile;
-    const struct label *label = &profile->labels.items[wanted.label];
-    uint32_t track = chunk->file->plan->selection->naming->tracks.of_lane[wanted.lane];
-    *known = wanted;
-    known->first = out->length;
-    trace_event_open(out, wanted.phase, profile_text(profile, label->name), chunk->file->pids[track], track + 1);
+    const struct label *label = &profile->labels.items[label_index];
+    uint32_t track = chunk->file->plan->selection->naming->tracks.of_lane[l];
+    *known = (struct head){ l, label_index, phase, .first = out->length };
+    trace_event_open(out, phase, profile_text(profile, label->name), chunk->file->pids[track], track + 1);
     buffer_add_text(out, ",\"cat\":");
     add_json_text(out, label->category ? profile_text(profile, label->category) : kind_names[label->kind]);
     known->length = out->length - known->first;
@@ -67,7 +66,7 @@ static void add_span(struct chunk *chunk, size_t place, const int64_t cells[SAVE
     const struct lane *lane = profile_lane(profile, span);
     bool is_instant = profile_label(profile, lane, span.index)->kind == KIND_INSTANT;
     char phase = is_instant ? 'i' : lane_has_flag(lane, span.index, SPAN_UNFINISHED) ? 'B' : 'X';
-    add_head(chunk, (struct head){ span.lane, lane->label[span.index], .phase = phase });
+    add_head(chunk, span.lane, lane->label[span.index], phase);
     trace_event_add_time(chunk->out, ",\"ts\":", lane->start[span.index]);
     if (phase == 'X')
         trace_event_add_time(chunk->out, ",\"dur\":", lane->dur[span.index]);
