@@ -8,13 +8,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-SAME_FRAME_SECONDS = 0.003
+SAME_FRAME_SECONDS, SPINNER_BYTES = 0.003, 100
 
 
 @dataclass
 class Answer:
     seconds: float  # until the last byte
-    table_seconds: float  # until the first large frame; highlights and percentiles may follow it
+    table_seconds: float  # the same, but for a last frame that only fills in percentiles or a count
     size: int
 
 
@@ -46,7 +46,8 @@ class Explorer:
             else:
                 calm = 0 if self.is_busy() else calm + 1
         largest = max(size for _, size in frames)
-        table_seconds = next(seconds for seconds, size in frames if size * 3 >= largest)
+        first_large = next(seconds for seconds, size in frames if size * 3 >= largest)
+        table_seconds = max([first_large, *[seconds for seconds, size in frames if size > SPINNER_BYTES][:-1]])
         return Answer(frames[-1][0], table_seconds, sum(size for _, size in frames))
 
     def press(self, key: str) -> Answer:
