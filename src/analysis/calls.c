@@ -114,7 +114,8 @@ static void describe_own_rows(struct table *table)
         lanes_used[run->lane] = true;
     calls_describe(table, table->row_count, lanes_used);
     mem_free(lanes_used);
-    table_set_dull(table, "op", ops_may_differ(calls->selection) && !ops_differ(table));
+    if (!(table->dull >> columns_find(table->columns, slice_of("op")) & 1)) /* the labels left it open */
+        table_set_dull(table, "op", !ops_differ(table));
     table_dull_empty_columns(table);
 }
 

@@ -208,10 +208,11 @@ static struct keyed find_spans(const struct search *search, struct keyed *stretc
         count = is_followed ? MIN(first[1].index - first->index, count) : count;
         if (!selection_read(search->calls->selection, *first, count, &batch))
             break;
-        const int64_t *cells =
-            call_cells(search->calls, search->front.column, search->text_ranks, *first, batch.count, room);
+        const int64_t *cells = search->rows_are_keys ? NULL
+                                                     : call_cells(search->calls, search->front.column,
+                                                                  search->text_ranks, *first, batch.count, room);
         for (uint32_t k = 0; k < batch.count; k++) {
-            int64_t key = search->rows_are_keys ? batch.rows[k] : key_of(cells[k], search->keying);
+            int64_t key = cells ? key_of(cells[k], search->keying) : batch.rows[k];
             if (batch.rows[k] != NO_ID && key <= highest)
                 keyed_add(&spans, key, (struct span_ref){ first->lane, first->index + k });
         }

@@ -9,11 +9,11 @@ const char *tree_path(const struct table *table, size_t row)
 {
     struct buffer *text = &((struct tree *)table->context)->text;
     size_t length = 0;
-    for (size_t at = row; at != NO_ID; at = TABLE_ROW(table, struct tree_row, at)->parent)
+    for (size_t at = row; at != NO_ID; at = tree_row_at(table, at)->parent)
         length += strlen(tree_name(table, at)) + 1;
     text->length = 0;
     char *end = buffer_reserve(text, length) + length;
-    for (size_t at = row; at != NO_ID; at = TABLE_ROW(table, struct tree_row, at)->parent) {
+    for (size_t at = row; at != NO_ID; at = tree_row_at(table, at)->parent) {
         const char *name = tree_name(table, at);
         *--end = at == row ? '\0' : ';';
         for (size_t i = strlen(name); i--;)
@@ -30,7 +30,7 @@ static struct value get_path(const struct table *table, size_t row)
 static struct value get_indented_name(const struct table *table, size_t index)
 {
     struct tree *tree = table->context;
-    const struct tree_row *row = TABLE_ROW(table, struct tree_row, index);
+    const struct tree_row *row = tree_row_at(table, index);
     const char *mark = !tree->open ? "" : !row->descendants && !row->is_cut ? "  " : tree->open[index] ? "- " : "+ ";
     tree->text.length = 0;
     buffer_printf(&tree->text, "%*s%s%s", MIN((int)row->depth, DEEPEST_INDENT) * (tree->open ? 1 : 2), "", mark,
@@ -38,11 +38,11 @@ static struct value get_indented_name(const struct table *table, size_t index)
     return value_text(buffer_text(&tree->text));
 }
 
-#define GETTER(key, expression)                                                \
-    static struct value get_##key(const struct table *table, size_t index)     \
-    {                                                                          \
-        const struct tree_row *row = TABLE_ROW(table, struct tree_row, index); \
-        return expression;                                                     \
+#define GETTER(key, expression)                                            \
+    static struct value get_##key(const struct table *table, size_t index) \
+    {                                                                      \
+        const struct tree_row *row = tree_row_at(table, index);            \
+        return expression;                                                 \
     }
 #define TREE ((const struct tree *)table->context)
 GETTER(depth, value_integer(row->depth, UNIT_COUNT))

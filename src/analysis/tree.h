@@ -46,13 +46,18 @@ uint32_t *tree_order(const struct table *table, const uint32_t *rows, size_t cou
 /* Names from the root down, joined by semicolons. Valid until the next call on this table. */
 const char *tree_path(const struct table *table, size_t row);
 
+static inline const struct tree_row *tree_row_at(const struct table *table, size_t row)
+{
+    return TABLE_ROW(table, struct tree_row, row);
+}
+
 static inline const char *tree_name(const struct table *table, size_t row)
 {
-    return naming_text(((const struct tree *)table->context)->naming, TABLE_ROW(table, struct tree_row, row)->name_id);
+    return naming_text(((const struct tree *)table->context)->naming, tree_row_at(table, row)->name_id);
 }
 
 static inline bool tree_row_is_hot(const struct table *table, size_t row)
 {
     const struct tree *tree = table->context;
-    return !tree->is_inverted && TABLE_ROW(table, struct tree_row, row)->sum->total_ns >= tree->whole_ns / HOT_SHARE;
+    return !tree->is_inverted && tree_row_at(table, row)->sum->total_ns >= tree->whole_ns / HOT_SHARE;
 }

@@ -33,7 +33,7 @@ uint32_t *tree_order(const struct table *table, const uint32_t *rows, size_t cou
     uint32_t *index_of_row = NEW_UNCLEARED(uint32_t, table->row_count), *order = NEW_UNCLEARED(uint32_t, count);
     all[count] = (struct placing){ .size = 1 };
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = rows ? rows[i] : i, parent = TABLE_ROW(table, struct tree_row, row)->parent;
+        uint32_t row = rows ? rows[i] : i, parent = tree_row_at(table, row)->parent;
         index_of_row[row] = i;
         all[i] = (struct placing){ parent == NO_ID ? (uint32_t)count : index_of_row[parent], .size = 1 };
     }

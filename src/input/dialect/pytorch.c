@@ -43,8 +43,9 @@ static const struct category *category_named(const char *name)
 
 static bool is_telling(const char *category, const char *unused)
 {
+    const struct category *known = category_named(category);
     (void)unused;
-    return category_named(category) && category_named(category)->telling;
+    return known && known->telling;
 }
 
 /* MXNet has a category "operator". */

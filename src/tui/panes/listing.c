@@ -6,6 +6,7 @@
 #include "draw/page.h"
 
 enum { ROWS_ALWAYS_MEASURED = 200, LONGEST_SEARCH = 200000 };
+enum sort_extent { SORT_FRONT, SORT_ALL }; /* the `choice` of a need for SLOT_SORTED */
 
 static const struct listing_type *type_of(const struct listing *listing)
 {

@@ -9,7 +9,6 @@
 
 enum { SLOT_TABLE, SLOT_SORTED, SLOT_SHOWN, SLOT_PREVIEW, SLOT_EXTRA };
 enum { FRONT_ROWS = 250, ROWS_QUICK_TO_SORT = 65536 };
-enum sort_extent { SORT_FRONT, SORT_ALL }; /* the `choice` of a need for SLOT_SORTED */
 
 struct listing {
     struct pane pane;
@@ -63,10 +62,10 @@ uint64_t listing_order_stamp(const struct listing *listing); /* and its order to
 /* Whether it lacks a preview, which RUN makes from SOURCE. The task's `number` and `flag` say how to sort it. */
 bool listing_need_preview(struct listing *listing, bool (*run)(struct task *task, struct error *err),
                           struct result *source, int choice, struct need *need);
-/* Turns a need for the rows behind a preview into one that no frame waits for. Always true. */
-bool listing_put_off(const struct listing *listing, struct need *need);
 /* For such a RUN: gives the result TABLE, in order. */
 void listing_sort_preview(struct task *task, struct table *table);
+/* Turns a need for the rows behind a preview into one that no frame waits for. Always true. */
+bool listing_put_off(const struct listing *listing, struct need *need);
 
 /* The result on screen, or NULL if there is none yet. */
 struct result *listing_shown(struct listing *listing);

@@ -33,11 +33,6 @@ static bool answer(struct task *task, struct error *err)
     return table != NULL;
 }
 
-static const struct tree_row *row_of(const struct result *result, size_t row)
-{
-    return TABLE_ROW(result->table, struct tree_row, row);
-}
-
 /* A source is an earlier preview, only to be sorted again. Where none can be made, a result with no table says so. */
 static bool preview(struct task *task, struct error *err)
 {
@@ -174,7 +169,7 @@ static bool need_later(struct pane *pane, struct need *need)
 static void fold(struct tree_pane *tree, size_t row, enum action action)
 {
     struct result *shown = listing_shown(&tree->listing);
-    const struct tree_row *about = row_of(shown, row);
+    const struct tree_row *about = tree_row_at(shown->table, row);
     uint8_t *open = tree->folds.open;
     if (action == ACT_UNFOLD_ALL) {
         bool is_preview = shown->source == tree->listing.pane.slots[SLOT_PREVIEW];
@@ -198,7 +193,7 @@ static bool act(struct pane *pane, enum action action)
     else if (row == SIZE_MAX)
         return false;
     else if (action == ACT_SHOW)
-        explorer_show_span(pane->explorer, row_of(listing_shown(&tree->listing), row)->sum->slowest);
+        explorer_show_span(pane->explorer, tree_row_at(listing_shown(&tree->listing)->table, row)->sum->slowest);
     else if (action == ACT_FOLD || action == ACT_UNFOLD_ALL || action == ACT_LEFT || action == ACT_RIGHT)
         fold(tree, row, action);
     else

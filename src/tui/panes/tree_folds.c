@@ -1,17 +1,12 @@
 #include "tui/panes/tree_folds.h"
 
-static const struct tree_row *row_of(const struct table *table, size_t row)
-{
-    return TABLE_ROW(table, struct tree_row, row);
-}
-
 uint32_t *folds_first_rows(const struct table *table, size_t *count)
 {
     uint32_t *rows = NEW_UNCLEARED(uint32_t, table->row_count);
     uint8_t *shows_children = NEW_UNCLEARED(uint8_t, table->row_count);
     size_t shown = 0;
     for (uint32_t row = 0; row < table->row_count; row++) {
-        bool is_shown = row_of(table, row)->parent == NO_ID || shows_children[row_of(table, row)->parent];
+        bool is_shown = tree_row_at(table, row)->parent == NO_ID || shows_children[tree_row_at(table, row)->parent];
         shows_children[row] = is_shown && tree_row_is_hot(table, row);
         rows[shown] = row;
         shown += is_shown;
@@ -38,13 +33,14 @@ size_t folds_carry_over(const struct folds *from, const struct table *preview, s
 {
     struct trie known = { 0 }; /* whose nodes are the preview's rows */
     for (size_t i = 0; i < preview->row_count; i++)
-        trie_child(&known, row_of(preview, i)->parent, row_of(preview, i)->name_id);
+        trie_child(&known, tree_row_at(preview, i)->parent, tree_row_at(preview, i)->name_id);
     uint32_t *twins = NEW_UNCLEARED(uint32_t, table->row_count);
     size_t found = SIZE_MAX;
     for (size_t i = 0; i < table->row_count; i++) {
-        uint32_t parent = row_of(table, i)->parent, twin_parent = parent == NO_ID ? NO_ID : twins[parent];
-        bool may_have_twin = parent == NO_ID || (twin_parent != NO_ID && row_of(preview, twin_parent)->descendants);
-        twins[i] = may_have_twin ? trie_find(&known, twin_parent, row_of(table, i)->name_id) : NO_ID;
+        uint32_t parent = tree_row_at(table, i)->parent, twin_parent = parent == NO_ID ? NO_ID : twins[parent];
+        bool may_have_twin =
+            parent == NO_ID || (twin_parent != NO_ID && tree_row_at(preview, twin_parent)->descendants);
+        twins[i] = may_have_twin ? trie_find(&known, twin_parent, tree_row_at(table, i)->name_id) : NO_ID;
         to->open[i] = twins[i] == NO_ID ? to->open[i] || from->are_all_open : from->open[twins[i]];
         found = twins[i] == row ? i : found;
     }
@@ -66,7 +62,7 @@ struct result *folds_show(const struct folds *folds, struct result *sorted)
     shown->order = NEW_UNCLEARED(uint32_t, sorted->count);
     uint32_t deepest = UINT32_MAX;
     for (size_t place = 0; place < sorted->count; place++) {
-        const struct tree_row *row = row_of(sorted->table, sorted->order[place]);
+        const struct tree_row *row = tree_row_at(sorted->table, sorted->order[place]);
         if (row->depth > deepest)
             continue;
         shown->order[shown->count++] = sorted->order[place];
