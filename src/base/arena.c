@@ -6,13 +6,19 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { FIRST_BLOCK_BYTES = 2048, LARGEST_BLOCK_BYTES = 1 << 20 };
+enum { FIRST_BLOCK_BYTES = 2048, DOUBLED_UP_TO_BYTES = 1 << 20 };
 
 struct arena_block {
     struct arena_block *older;
-    size_t size;
+    size_t size, size_with_older;
     _Alignas(max_align_t) char bytes[];
 };
+
+/* A large arena grows by an eighth, so that it gets huge pages and leaves little unused. */
+static size_t next_size(const struct arena_block *newest)
+{
+    return newest ? MAX(MIN(newest->size * 2, DOUBLED_UP_TO_BYTES), newest->size_with_older / 8) : FIRST_BLOCK_BYTES;
+}
 
 void *arena_alloc(struct arena *arena, size_t count, size_t size, size_t align)
 {
@@ -21,10 +27,11 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size, size_t align)
         bytes = SIZE_MAX / 2; /* which no allocator grants */
     size_t offset = (arena->used + align - 1) & ~(align - 1);
     if (!arena->newest || offset + bytes > arena->newest->size) {
-        size_t usual = arena->newest ? MIN(arena->newest->size * 2, LARGEST_BLOCK_BYTES) : FIRST_BLOCK_BYTES;
-        struct arena_block *block = mem_zeroed(1, sizeof *block + MAX(bytes, usual));
+        size_t room = MAX(bytes, next_size(arena->newest));
+        struct arena_block *block = mem_zeroed(1, sizeof *block + room);
         block->older = arena->newest;
-        block->size = MAX(bytes, usual);
+        block->size = room;
+        block->size_with_older = room + (block->older ? block->older->size_with_older : 0);
         arena->newest = block;
         offset = 0;
     }
@@ -73,6 +80,7 @@ void arena_reset(struct arena *arena)
         return;
     arena_free(&(struct arena){ arena->newest->older, 0 });
     arena->newest->older = NULL;
+    arena->newest->size_with_older = arena->newest->size;
     memset(arena->newest->bytes, 0, arena->used);
     arena->used = 0;
 }

@@ -13,8 +13,10 @@
 #include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES = 128 };
+enum { USUAL_HEAP_STEP_BYTES = HUGE_PAGE_BYTES / 2, WHOLE_HEAP_BYTES = 64 << 20 };
 
 static atomic_size_t bytes_in_use;
+static atomic_bool has_huge_heaps;
 static size_t limit_bytes = SIZE_MAX;
 static void (*fatal_hook)(const char *message);
 
@@ -51,6 +53,14 @@ static void prefer_huge_pages(void *block, size_t bytes)
     madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
 }
 
+/* Only untouched memory can become huge pages, so every so often what lies ahead of a block is asked for. */
+static void prefer_huge_pages_ahead(void *block, size_t bytes)
+{
+    enum { EVERY_BYTES = HUGE_PAGE_BYTES / 8 };
+    if ((uintptr_t)block % EVERY_BYTES + bytes + sizeof(max_align_t) >= EVERY_BYTES)
+        prefer_huge_pages(block, bytes + (size_t)4 * HUGE_PAGE_BYTES);
+}
+
 static void *account(void *block, size_t released)
 {
     if (!block)
@@ -59,6 +69,8 @@ static void *account(void *block, size_t released)
     atomic_fetch_add_explicit(&bytes_in_use, bytes - released, memory_order_relaxed);
     if (bytes >= HUGE_PAGE_BYTES)
         prefer_huge_pages(block, bytes);
+    if (bytes < 2 * HUGE_PAGE_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
+        prefer_huge_pages_ahead(block, bytes);
     return block;
 }
 
@@ -102,9 +114,18 @@ char *mem_strdup(const char *text)
 void mem_set_up(void)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES / 2);
     mallopt(M_TRIM_THRESHOLD, HUGE_PAGE_BYTES);
-    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES / 2);
+#endif
+    mem_expect_many_blocks(false);
+}
+
+/* A heap that grows a little at a time never has room for a huge page. */
+void mem_expect_many_blocks(bool expects)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, expects ? 2 * HUGE_PAGE_BYTES : HUGE_PAGE_BYTES / 2);
+    mallopt(M_TOP_PAD, expects ? WHOLE_HEAP_BYTES : USUAL_HEAP_STEP_BYTES);
+    atomic_store_explicit(&has_huge_heaps, expects, memory_order_relaxed);
 #endif
 }
 

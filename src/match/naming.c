@@ -45,7 +45,9 @@ static void apply_rules(void *context, size_t task, size_t worker)
     struct string_pass *pass = context;
     struct matcher *matcher = worker_matcher(pass, worker);
     size_t end = MIN((task + 1) * STRINGS_PER_TASK, pass->count);
-    for (size_t id = task * STRINGS_PER_TASK; id < end && !cancel_requested(); id++) {
+    for (size_t id = task * STRINGS_PER_TASK; id < end; id++) {
+        if (!pass->uses[id] || cancel_requested())
+            continue;
         struct slice text = naming_slice(pass->naming, (uint32_t)id);
         unsigned matched = 0;
         for (enum rule_verb verb = RULE_NAME; verb < RULE_VERB_COUNT; verb++) {

@@ -55,9 +55,11 @@ void add_markup_text(struct buffer *out, const char *text, size_t limit)
     for (; *text && limit; limit--) {
         char character[8] = "";
         const char *first = text;
-        utf8_next(&text);
-        if (strchr("<>&\"'", *first))
+        uint32_t codepoint = utf8_next(&text);
+        if (codepoint == '<' || codepoint == '>' || codepoint == '&' || codepoint == '"' || codepoint == '\'')
             buffer_printf(out, "&#%d;", *first);
+        else if (codepoint >= ' ' && codepoint <= '~')
+            buffer_add_char(out, *first);
         else
             text_add_clean(out, memcpy(character, first, (size_t)(text - first)), KEEP_NO_CONTROLS);
     }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
-enum { FEWEST_SPANS = 8, SMALL_LANE = 1024 };
+enum { FEWEST_SPANS = 3, SMALL_LANE = 1024 };
 
 void lane_add_column(struct lane *lane, enum lane_column column)
 {
@@ -58,7 +58,7 @@ void lane_trim(struct lane *lane)
 void lane_grow(struct lane *lane)
 {
     size_t count = lane->count;
-    lane_reserve(lane, count < FEWEST_SPANS ? FEWEST_SPANS : count + (count < SMALL_LANE ? count : count / 2));
+    lane_reserve(lane, count < SMALL_LANE ? 2 * count + FEWEST_SPANS : count + count / 2);
 }
 
 void lane_append_copy(struct lane *lane, const struct lane *from, uint32_t index)
@@ -110,7 +110,9 @@ void lane_sort(struct lane *lane)
 
 void lane_free(struct lane *lane)
 {
-#define X(type, name, none) lane_drop_column(lane, LANE_##name);
+#define X(type, name, none) \
+    if (lane->name)         \
+        lane_drop_column(lane, LANE_##name);
     LANE_COLUMNS(X)
 #undef X
     lane->count = lane->capacity = 0;

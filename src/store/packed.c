@@ -137,6 +137,19 @@ void packed_range(const struct packed *packed, size_t first, size_t end, int64_t
     }
 }
 
+bool packed_ascends(const struct packed *packed)
+{
+    int64_t values[PACKED_BLOCK], last = INT64_MIN;
+    for (size_t first = 0; first < packed->count; first += PACKED_BLOCK) {
+        size_t count = MIN(packed->count - first, PACKED_BLOCK);
+        packed_read(packed, first, count, values);
+        for (size_t i = 0; i < count; last = values[i++])
+            if (values[i] < last)
+                return false;
+    }
+    return true;
+}
+
 size_t packed_lower_bound(const struct packed *packed, int64_t wanted)
 {
     size_t low = 0;

@@ -31,6 +31,7 @@ void packed_read(const struct packed *packed, size_t first, size_t count, int64_
 int64_t *packed_read_all(const struct packed *packed); /* free with mem_free */
 /* Widens [*MIN, *MAX] to hold the values from FIRST up to END. */
 void packed_range(const struct packed *packed, size_t first, size_t end, int64_t *min, int64_t *max);
+bool packed_ascends(const struct packed *packed);
 /* For an ascending column: the index of the first value that is not below WANTED. */
 size_t packed_lower_bound(const struct packed *packed, int64_t wanted);
 /* The i-th value becomes the one that was at ORDER[i]. */

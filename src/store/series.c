@@ -29,16 +29,13 @@ static bool tick_before(const void *context, uint32_t a, uint32_t b)
 /* Sorts the clock, and returns the order for its series to follow, or NULL if it was sorted. */
 static uint32_t *sort_clock(struct sample_clock *clock)
 {
-    size_t count = clock->ticks.count, sorted = 1;
+    if (packed_ascends(&clock->ticks))
+        return NULL;
     int64_t *ticks = packed_read_all(&clock->ticks);
-    while (sorted < count && ticks[sorted - 1] <= ticks[sorted])
-        sorted++;
-    uint32_t *order = sorted < count ? order_new(count) : NULL;
-    if (order)
-        sort_order(order, count, tick_before, ticks);
+    uint32_t *order = order_new(clock->ticks.count);
+    sort_order(order, clock->ticks.count, tick_before, ticks);
     mem_free(ticks);
-    if (order)
-        packed_reorder(&clock->ticks, order);
+    packed_reorder(&clock->ticks, order);
     return order;
 }
 

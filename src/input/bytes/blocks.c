@@ -61,12 +61,20 @@ static void work(void *context, size_t index, size_t worker)
     mem_free(block.bytes);
 }
 
+/* For a small file, fresh pages cost more than passing turns does. */
+static size_t usual_block_bytes(const struct source *source)
+{
+    enum { FEWEST_BLOCKS = 16, SMALLEST_BLOCK_BYTES = 64 << 10 };
+    size_t share = (size_t)source->opened.st_size / FEWEST_BLOCKS;
+    return source->is_direct ? CLAMP(share, SMALLEST_BLOCK_BYTES, DEFAULT_BLOCK_BYTES) : DEFAULT_BLOCK_BYTES;
+}
+
 bool blocks_read(struct source *source, size_t block_bytes, const struct block_reader *reader, void *context,
                  struct error *err)
 {
     struct run run = {
         .source = source,
-        .block_bytes = block_bytes ? block_bytes : DEFAULT_BLOCK_BYTES,
+        .block_bytes = block_bytes ? block_bytes : usual_block_bytes(source),
         .reader = reader,
         .context = context,
         .reading = FIRST_TURN,

@@ -176,7 +176,8 @@ void label_lanes(struct trace *trace, const struct dialect *dialect, struct labe
     size_t count;
     const struct described_lane *lanes = describe_lanes(trace, dialect, &arena, &count);
     /* With a million names, memory peaks here, and most dialects make no new text. */
-    strings_drop_index(&trace->profile->strings);
+    if (signatures_count(&trace->signatures) > MOST_SPELLINGS)
+        strings_drop_index(&trace->profile->strings);
     unsigned *sides = ARENA_NEW(&arena, unsigned, count);
     for (size_t i = 0; i < count; i++)
         sides[i] = relabel(&labeller, &trace->lanes.items[lanes[i].index], &lanes[i].about);

@@ -3,10 +3,14 @@
 #include "base/minmax.h"
 #include "base/sort.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 struct lane_list {
     const struct trace *trace;
     struct described_lane *lanes;
     size_t count;
+    bool names_a_thread; /* by more than its tid */
 };
 
 /* A pid or tid that is text is its own name. */
@@ -17,32 +21,31 @@ static const char *name_or_id(struct arena *arena, const char *name, const char 
     return *id ? arena_join(arena, noun, id) : "";
 }
 
-static struct lane_description describe(const struct trace *trace, const struct dialect *dialect,
-                                        const struct trace_lane *lane, struct arena *arena)
+static struct lane_description describe(struct lane_list *list, const struct dialect *dialect,
+                                        const struct trace_lane *lane, const char *process_name, struct arena *arena)
 {
+    const struct trace *trace = list->trace;
     const struct trace_process *process = &trace->processes.items[lane->process];
-    uint32_t named =
-        lane->holds == HOLDS_INSTANTS ? idmap_get(&trace->lane_index, id_pair(process->pid, lane->tid)) : NO_ID;
+    const struct trace_lane *named = lane->holds == HOLDS_INSTANTS ? &trace->lanes.items[lane->twin] : lane;
     struct written_lane written = {
         .trace = trace,
         .pid = trace_text(trace, process->pid),
         .tid = trace_text(trace, lane->tid),
         .process_name = trace_text(trace, process->name),
         .process_labels = trace_text(trace, process->labels),
-        .thread_name = trace_text(trace, named == NO_ID ? lane->name : trace->lanes.items[named].name),
+        .thread_name = trace_text(trace, named->name),
         .first_category = trace_text(trace, signatures_get(&trace->signatures, lane->spans.label[0]).text[FIELD_CAT]),
         .arena = arena,
     };
-    struct lane_description about = {
-        .process = name_or_id(arena, written.process_name, "pid", written.pid),
-        .thread = name_or_id(arena, written.thread_name, "thread", written.tid),
-    };
+    const char *given = name_or_id(arena, written.thread_name, "thread", written.tid);
+    struct lane_description about = { .process = process_name, .thread = given };
     if (dialect->describe_lane)
         dialect->describe_lane(&written, &about);
     if (lane->holds == HOLDS_ASYNC)
         about.thread = "async";
     else if (lane->holds == HOLDS_INSTANTS)
         about.thread = *about.thread ? arena_printf(arena, "%s (instants)", about.thread) : "instants";
+    list->names_a_thread |= *written.thread_name || !is_digit(*written.tid) || about.thread != given;
     return about;
 }
 
@@ -50,14 +53,13 @@ static struct lane_description describe(const struct trace *trace, const struct 
 static void make_names_unique(const struct lane_list *list, bool threads, struct arena *arena)
 {
     const struct trace *trace = list->trace;
-    struct strings names = { 0 };
     struct idmap first_owner = { 0 }, shared = { 0 };
     for (int pass = 0; pass < (shared.count ? 2 : 1); pass++) {
         for (size_t i = 0; i < list->count; i++) {
             const struct trace_lane *lane = &trace->lanes.items[list->lanes[i].index];
             const char **name = threads ? &list->lanes[i].about.thread : &list->lanes[i].about.process;
             uint32_t owner = threads ? lane->tid : trace->processes.items[lane->process].pid;
-            uint64_t key = id_pair(threads ? lane->process : 0, strings_add(&names, *name));
+            uint64_t key = XXH3_64bits_withSeed(*name, strlen(*name), threads ? lane->process : 0);
             uint32_t *first = idmap_at(&first_owner, key);
             *first = *first == NO_ID ? owner : *first;
             if (*first != owner)
@@ -66,7 +68,6 @@ static void make_names_unique(const struct lane_list *list, bool threads, struct
                 *name = arena_join(arena, *name, trace_text(trace, owner));
         }
     }
-    strings_free(&names);
     idmap_free(&first_owner);
     idmap_free(&shared);
 }
@@ -110,13 +111,20 @@ static void report_clashing_names(struct trace *trace, const struct lane_list *l
 const struct described_lane *describe_lanes(struct trace *trace, const struct dialect *dialect, struct arena *arena,
                                             size_t *count)
 {
-    struct lane_list list = { trace, ARENA_NEW(arena, struct described_lane, trace->lanes.count), 0 };
-    for (uint32_t i = 0; i < trace->lanes.count; i++)
-        if (trace->lanes.items[i].spans.count)
+    struct lane_list list = { trace, ARENA_NEW(arena, struct described_lane, trace->lanes.count), 0, false };
+    const char **process_names = ARENA_NEW(arena, const char *, trace->processes.count);
+    VEC_EACH(process, trace->processes)
+        process_names[process - trace->processes.items] =
+            name_or_id(arena, trace_text(trace, process->name), "pid", trace_text(trace, process->pid));
+    for (uint32_t i = 0; i < trace->lanes.count; i++) {
+        const struct trace_lane *lane = &trace->lanes.items[i];
+        if (lane->spans.count)
             list.lanes[list.count++] =
-                (struct described_lane){ i, describe(trace, dialect, &trace->lanes.items[i], arena) };
+                (struct described_lane){ i, describe(&list, dialect, lane, process_names[lane->process], arena) };
+    }
     make_names_unique(&list, false, arena);
-    make_names_unique(&list, true, arena);
+    if (list.names_a_thread)
+        make_names_unique(&list, true, arena);
     report_clashing_names(trace, &list);
 
     uint32_t *order = order_new(list.count);

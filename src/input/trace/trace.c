@@ -4,6 +4,8 @@
 #include "input/json/values.h"
 #include "input/trace/samples.h"
 
+enum { MANY_LANES = 256, VERY_MANY_LANES = 1024 };
+
 struct trace *trace_new(struct profile *profile, const struct load_options *options)
 {
     struct trace *trace = NEW(struct trace);
@@ -21,6 +23,8 @@ void trace_free(struct trace *trace)
         lane_free(&lane->spans);
         VEC_FREE(lane->marks);
     }
+    if (trace->lanes.count > VERY_MANY_LANES)
+        mem_expect_many_blocks(false);
     header_free(&trace->header);
     restorer_free(trace->restorer);
     signatures_free(&trace->signatures);
@@ -29,7 +33,7 @@ void trace_free(struct trace *trace)
     VEC_FREE(trace->async_marks);
     VEC_FREE(trace->series_process);
     idmap_free(&trace->process_index);
-    idmap_free(&trace->lane_index);
+    tuple_index_free(&trace->lane_index);
     idmap_free(&trace->series_index);
     idmap_free(&trace->async_keys);
     buffer_free(&trace->scratch);
@@ -58,7 +62,11 @@ static void learn_signature(struct trace *trace, struct spelling *spelling)
 
 static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
 {
-    struct trace_lane lane = { .process = process, .tid = tid, .sort_index = ABSENT, .instant_lane = NO_ID };
+    struct trace_lane lane = { .process = process, .tid = tid, .sort_index = ABSENT, .twin = NO_ID };
+    if (trace->lanes.count == VERY_MANY_LANES)
+        mem_expect_many_blocks(true);
+    if (trace->lanes.count == trace->lanes.capacity) /* they are large, and slow to move */
+        VEC_RESERVE(trace->lanes, trace->lanes.count * 3);
     return (uint32_t)VEC_PUSH(trace->lanes, lane);
 }
 
@@ -73,10 +81,14 @@ static void learn_lane(struct trace *trace, struct spelling *spelling)
     if (*process == NO_ID)
         *process = (uint32_t)VEC_PUSH(trace->processes,
                                       (struct trace_process){ .pid = pid, .sort_index = ABSENT, .async_lane = NO_ID });
-    uint32_t *lane = idmap_at(&trace->lane_index, id_pair(pid, tid));
-    if (*lane == NO_ID)
-        *lane = add_lane(trace, *process, tid);
-    spelling->id = *lane;
+    const uint32_t key[] = { *process, tid };
+    for (uint32_t attempt = 0; spelling->id == NO_ID; attempt++) {
+        uint32_t *lane = tuple_index_at(&trace->lane_index, MAX(pid, tid), key, sizeof key, attempt);
+        if (*lane == NO_ID)
+            spelling->id = *lane = add_lane(trace, *process, tid);
+        else if (trace->lanes.items[*lane].process == *process && trace->lanes.items[*lane].tid == tid)
+            spelling->id = *lane;
+    }
 }
 
 /* One text, however the file is indented. */
@@ -112,7 +124,7 @@ static inline void learn_spellings(struct trace *trace, const struct record *rec
 /* Committing is serial, and with thousands of lanes or names it would mostly wait for memory. */
 static inline void fetch_ahead(const struct trace *trace, const struct record *record, const struct record *end)
 {
-    enum { MANY_LANES = 256, SOON = 16, LATER = 32 };
+    enum { SOON = 16, LATER = 32 };
     if (end - record <= LATER)
         return;
     if (record[SOON].signature && record[SOON].signature->id == NO_ID) {
@@ -190,12 +202,13 @@ static void add_async_mark(struct trace *trace, const struct record *record)
 static void add_instant(struct trace *trace, const struct record *record)
 {
     struct trace_lane thread = trace->lanes.items[record->lane->id];
-    if (thread.instant_lane == NO_ID) {
-        thread.instant_lane = add_lane(trace, thread.process, thread.tid);
-        trace->lanes.items[record->lane->id].instant_lane = thread.instant_lane;
+    if (thread.twin == NO_ID) {
+        thread.twin = add_lane(trace, thread.process, thread.tid);
+        trace->lanes.items[record->lane->id].twin = thread.twin;
         VEC_LAST(trace->lanes).holds = HOLDS_INSTANTS;
+        VEC_LAST(trace->lanes).twin = record->lane->id;
     }
-    add_span(trace, record, thread.instant_lane);
+    add_span(trace, record, thread.twin);
 }
 
 static void apply_metadata(struct trace *trace, const struct record *record)

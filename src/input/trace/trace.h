@@ -30,9 +30,9 @@ struct trace_lane {
     uint32_t tid, name; /* string ids */
     int64_t sort_index; /* or ABSENT */
     enum { HOLDS_SPANS, HOLDS_ASYNC, HOLDS_INSTANTS } holds;
-    uint32_t instant_lane; /* or NO_ID */
-    bool may_lack_times;   /* some span came with no end, or at time 0 */
-    struct lane spans;     /* a negative duration marks a span with no usable end */
+    uint32_t twin;       /* links a thread's spans and its instants, both ways; or NO_ID */
+    bool may_lack_times; /* some span came with no end, or at time 0 */
+    struct lane spans;   /* a negative duration marks a span with no usable end */
     mark_list marks;
 };
 
@@ -49,7 +49,8 @@ struct trace {
     struct signatures signatures;
     VEC(struct trace_process) processes;
     VEC(struct trace_lane) lanes;
-    struct idmap process_index, lane_index, series_index, async_keys;
+    struct idmap process_index, series_index, async_keys;
+    struct tuple_index lane_index;
     mark_list async_marks;
     VEC(uint32_t) series_process; /* by series */
     struct buffer scratch;

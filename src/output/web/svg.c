@@ -35,8 +35,9 @@ void svg_text(struct buffer *out, double x, double y, const char *anchor, const 
 void svg_box(struct buffer *out, double x, double y, double width, double height, const char *colour,
              const char *tooltip)
 {
-    buffer_printf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"%s", x, y, fmax(width, 0),
-                  fmax(height, 0), colour, tooltip ? "><title>" : "/>");
+    buffer_printf(out, "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill=\"%s\"%s", format_tenths(x).text,
+                  format_tenths(y).text, format_tenths(fmax(width, 0)).text, format_tenths(fmax(height, 0)).text,
+                  colour, tooltip ? "><title>" : "/>");
     if (tooltip) {
         add_markup_text(out, tooltip, LONGEST_TOOLTIP + 60);
         buffer_add_text(out, "</title></rect>");
