@@ -17,11 +17,22 @@ struct trace *trace_new(struct profile *profile, const struct load_options *opti
     return trace;
 }
 
+void mark_list_drop(struct mark_list **list)
+{
+    if (!*list)
+        return;
+    VEC_FREE((*list)->marks);
+    packed_free(&(*list)->offsets);
+    packed_free(&(*list)->lanes);
+    mem_free(*list);
+    *list = NULL;
+}
+
 void trace_free(struct trace *trace)
 {
     VEC_EACH(lane, trace->lanes) {
         lane_free(&lane->spans);
-        VEC_FREE(lane->marks);
+        mark_list_drop(&lane->marks);
     }
     if (trace->lanes.count > VERY_MANY_LANES)
         mem_expect_many_blocks(false);
@@ -30,7 +41,7 @@ void trace_free(struct trace *trace)
     signatures_free(&trace->signatures);
     VEC_FREE(trace->processes);
     VEC_FREE(trace->lanes);
-    VEC_FREE(trace->async_marks);
+    mark_list_drop(&trace->async_marks);
     VEC_FREE(trace->series_process);
     idmap_free(&trace->process_index);
     tuple_index_free(&trace->lane_index);
@@ -150,7 +161,7 @@ static void reserve_ahead(const struct trace *trace, struct lane *lane, uint64_t
         lane_reserve(lane, (size_t)(lane->count * growth));
 }
 
-static inline struct span_ref add_span(struct trace *trace, const struct record *record, uint32_t lane_index)
+static inline uint32_t add_span(struct trace *trace, const struct record *record, uint32_t lane_index)
 {
     struct lane *lane = &trace->lanes.items[lane_index].spans;
     if (lane->count == lane->capacity)
@@ -170,15 +181,21 @@ static inline struct span_ref add_span(struct trace *trace, const struct record 
         trace->earliest_ns = MIN(trace->earliest_ns, record->ts);
         trace->latest_ns = MAX(trace->latest_ns, record->ts);
     }
-    return (struct span_ref){ lane_index, index };
+    return index;
+}
+
+static inline void push_mark(struct mark_list **list, const struct record *record, uint32_t span, uint32_t key)
+{
+    if (!*list)
+        *list = NEW(struct mark_list);
+    VEC_PUSH((*list)->marks, (struct mark){ record->ts, span, key & INT32_MAX, false });
+    packed_add(&(*list)->offsets, (int64_t)record->offset);
 }
 
 static void add_mark(struct trace *trace, const struct record *record)
 {
-    struct mark mark = { record->ts, record->offset, NO_SPAN, record->signature->name, false };
-    if (record->type == RECORD_BEGIN)
-        mark.span = add_span(trace, record, record->lane->id);
-    VEC_PUSH(trace->lanes.items[record->lane->id].marks, mark);
+    uint32_t span = record->type == RECORD_BEGIN ? add_span(trace, record, record->lane->id) : NO_ID;
+    push_mark(&trace->lanes.items[record->lane->id].marks, record, span, record->signature->name);
 }
 
 static void add_async_mark(struct trace *trace, const struct record *record)
@@ -186,17 +203,15 @@ static void add_async_mark(struct trace *trace, const struct record *record)
     uint32_t *key = idmap_at(&trace->async_keys, (uint64_t)record->link);
     if (*key == NO_ID)
         *key = (uint32_t)trace->async_keys.count;
-    struct mark mark = { record->ts, record->offset, NO_SPAN, *key, false };
-    if (record->type == RECORD_ASYNC_BEGIN) {
-        uint32_t index = trace->lanes.items[record->lane->id].process;
-        struct trace_process *process = &trace->processes.items[index];
-        if (process->async_lane == NO_ID) {
-            process->async_lane = add_lane(trace, index, 0);
-            VEC_LAST(trace->lanes).holds = HOLDS_ASYNC;
-        }
-        mark.span = add_span(trace, record, process->async_lane);
+    uint32_t index = trace->lanes.items[record->lane->id].process;
+    struct trace_process *process = &trace->processes.items[index];
+    bool begins = record->type == RECORD_ASYNC_BEGIN;
+    if (begins && process->async_lane == NO_ID) {
+        process->async_lane = add_lane(trace, index, 0);
+        VEC_LAST(trace->lanes).holds = HOLDS_ASYNC;
     }
-    VEC_PUSH(trace->async_marks, mark);
+    push_mark(&trace->async_marks, record, begins ? add_span(trace, record, process->async_lane) : NO_ID, *key);
+    packed_add(&trace->async_marks->lanes, process->async_lane);
 }
 
 static void add_instant(struct trace *trace, const struct record *record)

@@ -17,23 +17,27 @@ struct trace_process {
 /* A B, E, b or e event, waiting to be paired. */
 struct mark {
     int64_t ts;
-    uint64_t offset;
-    struct span_ref span; /* the index is NO_ID on an end */
-    uint32_t key;         /* what an end must match; 0 on an end matches anything */
-    bool goes_first;      /* among marks with the same time */
+    uint32_t span;           /* its index on its lane; NO_ID on an end */
+    uint32_t key : 31;       /* what an end must match; 0 on an end matches anything */
+    uint32_t goes_first : 1; /* among marks with the same time */
 };
 
-typedef VEC(struct mark) mark_list;
+/* Two marks would outweigh their span several times, so what is seldom read is packed. */
+struct mark_list {
+    VEC(struct mark) marks;
+    struct packed offsets;
+    struct packed lanes; /* only of async marks */
+};
 
 struct trace_lane {
     uint32_t process;
     uint32_t tid, name; /* string ids */
     int64_t sort_index; /* or ABSENT */
     enum { HOLDS_SPANS, HOLDS_ASYNC, HOLDS_INSTANTS } holds;
-    uint32_t twin;       /* links a thread's spans and its instants, both ways; or NO_ID */
-    bool may_lack_times; /* some span came with no end, or at time 0 */
-    struct lane spans;   /* a negative duration marks a span with no usable end */
-    mark_list marks;
+    uint32_t twin;           /* links a thread's spans and its instants, both ways; or NO_ID */
+    bool may_lack_times;     /* some span came with no end, or at time 0 */
+    struct lane spans;       /* a negative duration marks a span with no usable end */
+    struct mark_list *marks; /* or NULL */
 };
 
 struct trace {
@@ -51,13 +55,14 @@ struct trace {
     VEC(struct trace_lane) lanes;
     struct idmap process_index, series_index, async_keys;
     struct tuple_index lane_index;
-    mark_list async_marks;
-    VEC(uint32_t) series_process; /* by series */
+    struct mark_list *async_marks; /* or NULL */
+    VEC(uint32_t) series_process;  /* by series */
     struct buffer scratch;
 };
 
 struct trace *trace_new(struct profile *profile, const struct load_options *options);
 void trace_free(struct trace *trace);
+void mark_list_drop(struct mark_list **list);
 bool trace_commit(struct trace *trace, struct batch *batch, struct error *err);
 
 static inline const char *trace_text(const struct trace *trace, uint32_t string)
