@@ -27,7 +27,7 @@ static struct path_sum *add_up(const struct selection *selection, const struct c
     struct parts all = { .selection = selection, .paths = paths };
     for (size_t part = 0; part < part_count; part++)
         all.of_part[part] = mem_zeroed_now(path_count, sizeof(struct path_sum));
-    selection_visit(selection, part_count, add_spans, &all);
+    selection_share_out(selection, part_count, add_spans, &all);
     for (size_t part = 1; part < part_count; part++) {
         for (size_t path = 0; path < path_count; path++)
             path_sum_add(&all.of_part[0][path], &all.of_part[part][path]);

@@ -51,8 +51,7 @@ static inline void path_sum_add(struct path_sum *sum, const struct path_sum *mor
     if (more->outlasts_ns < sum->outlasts_ns)
         return;
     /* Of equals the first stays, in whatever order they are added. */
-    if (more->outlasts_ns > sum->outlasts_ns ||
-        id_pair(more->slowest.lane, more->slowest.index) < id_pair(sum->slowest.lane, sum->slowest.index)) {
+    if (more->outlasts_ns > sum->outlasts_ns || span_comes_before(more->slowest, sum->slowest)) {
         sum->outlasts_ns = more->outlasts_ns;
         sum->slowest = more->slowest;
     }

@@ -31,7 +31,7 @@ static uint8_t *find_short_labels(const struct selection *selection, int64_t sha
     struct label_times times = { .selection = selection };
     for (size_t part = 0; part < part_count; part++)
         times.of_part[part] = mem_zeroed_apart(label_count, sizeof(int64_t));
-    selection_visit(selection, part_count, add_times, &times);
+    selection_share_out(selection, part_count, add_times, &times);
     int64_t *of_name = NEW_ARRAY(int64_t, naming_string_count(selection->naming)), whole_ns = 0;
     for (size_t part = 0; part < part_count; part++) {
         for (uint32_t label = 0; label < label_count; label++)

@@ -297,6 +297,7 @@ struct visit {
     size_t part_length;
     batch_visitor *visit;
     void *context;
+    bool tells_worker;
 };
 
 static void visit_part(void *context, size_t part, size_t worker)
@@ -305,7 +306,6 @@ static void visit_part(void *context, size_t part, size_t worker)
     const struct selection *selection = visit->selection;
     size_t from = part * visit->part_length, to = from + visit->part_length, passed = 0;
     struct span_batch batch;
-    (void)worker;
     for (uint32_t l = 0; l < selection->profile->lanes.count && passed < to; l++) {
         const struct lane *lane = &selection->profile->lanes.items[l];
         struct lane_range range = selection->lanes[l];
@@ -314,7 +314,7 @@ static void visit_part(void *context, size_t part, size_t worker)
             range.end = first_call_from(lane, range.first + MIN(to, beyond) - passed);
             range.first = first_call_from(lane, range.first + MAX(from, passed) - passed);
             for (batch.count = 0; next_in_range(selection, l, range, &batch);)
-                visit->visit(visit->context, &batch, part);
+                visit->visit(visit->context, &batch, visit->tells_worker ? worker : part);
         }
         passed = beyond;
     }
@@ -323,7 +323,15 @@ static void visit_part(void *context, size_t part, size_t worker)
 void selection_visit(const struct selection *selection, size_t part_count, batch_visitor *visit, void *context)
 {
     size_t part_length = selection_span_bound(selection) / part_count + 1;
-    parallel_for(part_count, visit_part, &(struct visit){ selection, part_length, visit, context });
+    parallel_for(part_count, visit_part, &(struct visit){ selection, part_length, visit, context, false });
+}
+
+void selection_share_out(const struct selection *selection, size_t workers, batch_visitor *visit, void *context)
+{
+    enum { PARTS_PER_HELPER = 24 };
+    size_t part_count = 1 + (workers - 1) * PARTS_PER_HELPER,
+           part_length = selection_span_bound(selection) / part_count + 1;
+    parallel_run(workers, part_count, visit_part, &(struct visit){ selection, part_length, visit, context, true });
 }
 
 size_t selection_part_count(const struct selection *selection, size_t copied_rows)
@@ -333,19 +341,35 @@ size_t selection_part_count(const struct selection *selection, size_t copied_row
     return parallel_workers(1 + selection_span_bound(selection) / spans_per_part);
 }
 
+struct whole {
+    const struct selection *selection;
+    int64_t of_worker[MAX_WORKERS];
+};
+
+static void add_self_time(void *context, const struct lane *lane, size_t first, size_t end, size_t worker)
+{
+    struct whole *whole = context;
+    const struct selection *selection = whole->selection;
+    struct lane_range range = selection->lanes[lane - selection->profile->lanes.items];
+    const int64_t *self = lane_self_column(lane);
+    int64_t sum = 0;
+    first = MAX(first, range.first);
+    end = MIN(end, range.end);
+    for (size_t i = first; !selection->steps_kept && i < end; i++)
+        sum += self[i];
+    for (size_t i = first, head = NO_ID; selection->steps_kept && i < end; i++) {
+        head = i == first || !lane_has_flag(lane, i, SPAN_FOLDED) ? lane_call_head(lane, (uint32_t)i) : head;
+        sum += step_is_kept(selection, lane_step(lane, head)) ? self[i] : 0;
+    }
+    whole->of_worker[worker] += sum;
+}
+
 int64_t selection_whole_ns(const struct selection *selection)
 {
+    struct whole whole = { .selection = selection };
+    profile_each_stretch(selection->profile, add_self_time, &whole);
     int64_t sum = 0;
-    for (size_t l = 0; l < selection->profile->lanes.count; l++) {
-        const struct lane *lane = &selection->profile->lanes.items[l];
-        const int64_t *self = lane_self_column(lane);
-        uint32_t first = selection->lanes[l].first, end = selection->lanes[l].end;
-        for (uint32_t i = first; !selection->steps_kept && i < end; i++)
-            sum += self[i];
-        for (uint32_t i = first, head = first; selection->steps_kept && i < end; i++) {
-            head = lane_has_flag(lane, i, SPAN_FOLDED) ? head : i;
-            sum += step_is_kept(selection, lane_step(lane, head)) ? self[i] : 0;
-        }
-    }
+    for (size_t worker = 0; worker < MAX_WORKERS; worker++)
+        sum += whole.of_worker[worker];
     return sum;
 }

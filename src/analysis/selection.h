@@ -59,6 +59,9 @@ const int64_t *selection_call_lengths(const struct selection *selection, const s
 /* Cuts the spans in scope into PART_COUNT parts, the same each time, and visits the parts in parallel. */
 typedef void batch_visitor(void *context, const struct span_batch *batch, size_t part);
 void selection_visit(const struct selection *selection, size_t part_count, batch_visitor *visit, void *context);
+/* The same for a visitor that needs no fixed parts: it is told its worker in their place. A worker gets its batches in
+ * order, with gaps, and a slow one gets fewer. */
+void selection_share_out(const struct selection *selection, size_t workers, batch_visitor *visit, void *context);
 /* How many parts or threads pay, if each needs a copy of so many rows. */
 size_t selection_part_count(const struct selection *selection, size_t copied_rows);
 

@@ -26,7 +26,7 @@ struct part_totals {
     size_t first_row, end_row; /* that it adds up */
     struct row_total *sums;
     struct cover *covers;
-    uint32_t lane; /* being read, plus 1 */
+    struct span_ref next; /* after the last span read; NO_SPAN at first */
     VEC(struct launcher) stack;
     struct share *open_shares; /* with the row plus 1; one is closed when another needs its place */
     share_list shares;
@@ -36,16 +36,19 @@ struct pass {
     struct totals *totals;
     atomic_bool *lane_used;
     size_t open_share_count;
+    bool has_all_rows; /* each part adds up every group, in the row of its number */
     struct part_totals parts[MAX_WORKERS];
 };
 
 static inline void add_call(struct row_total *row, int64_t call_ns, struct span_ref span)
 {
-    if (call_ns > row->max_ns || !row->count) {
+    if (__builtin_expect(call_ns > row->max_ns || !row->count, false)) {
         row->max_ns = call_ns;
         row->slowest = span;
     }
-    row->min_ns = row->count++ ? MIN(row->min_ns, call_ns) : call_ns;
+    if (__builtin_expect(call_ns < row->min_ns || !row->count, false))
+        row->min_ns = call_ns;
+    row->count++;
     row->calls_ns += call_ns;
     row->squares += (unsigned __int128)(uint64_t)call_ns * (uint64_t)call_ns;
 }
@@ -87,14 +90,14 @@ static inline bool push_launcher(struct part_totals *part, const struct lane *la
     return !part->covers[row].launchers++;
 }
 
-/* A part may start in the middle of a lane, inside spans that an earlier part adds up. */
-static void enter_lane(const struct totals *totals, struct part_totals *part, struct span_ref first)
+/* A batch may start in the middle of a lane, inside spans that another part adds up. */
+static void skip_to(const struct totals *totals, struct part_totals *part, struct span_ref first)
 {
     const struct lane lane = *profile_lane(totals->selection->profile, first);
     uint32_t in_range = totals->selection->lanes[first.lane].first;
-    part->lane = first.lane + 1;
     pop_launchers_below(part, NO_ID);
-    for (uint32_t i = in_range; lane.parent && i < first.index; i++) {
+    for (uint32_t i = part->next.lane == first.lane ? part->next.index : in_range; lane.parent && i < first.index;
+         i++) {
         uint32_t row = lane_end(&lane, i) > lane.start[first.index] ? summed_row_of(totals, first.lane, i) : NO_ID;
         if (row != NO_ID)
             extend_cover(&part->covers[row], first.lane, lane.start[i], lane.dur[i]);
@@ -128,54 +131,78 @@ static void add_device_time(const struct totals *totals, struct part_totals *par
     }
 }
 
-static void add_batch(void *context, const struct span_batch *batch, size_t part_index)
+static __attribute__((noinline)) void reopen_share(struct part_totals *part, struct share *open, uint32_t row,
+                                                   uint32_t label)
 {
-    struct pass *pass = context;
-    struct part_totals *own = &pass->parts[part_index];
-    const struct totals totals = *pass->totals;
-    uint32_t l = batch->lane;
-    const struct lane lane = totals.selection->profile->lanes.items[l];
+    if (open->row)
+        VEC_PUSH(part->shares, closed_share(*open));
+    *open = (struct share){ .row = row + 1, .label = label };
+}
+
+/* Always inlined, so that each usual case has a loop with no tests for the others. Returns whether any span has a row.
+ */
+static inline __attribute__((always_inline)) bool add_spans_of(const struct totals *totals, struct part_totals *part,
+                                                               const struct span_batch *batch, bool nests,
+                                                               bool has_all_rows)
+{
+    uint32_t l = batch->lane, first = batch->first;
+    const struct lane *lane = &totals->selection->profile->lanes.items[l];
     int64_t room[SELECTION_BATCH];
-    const int64_t *self = lane_self_column(&lane), *call_ns = selection_call_lengths(totals.selection, batch, room);
-    if (own->lane != l + 1)
-        enter_lane(&totals, own, (struct span_ref){ l, batch->first });
-    struct part_totals part = *own;
+    const int64_t *call_ns = selection_call_lengths(totals->selection, batch, room);
+    const int64_t *self = lane_self_column(lane) + first, *start = lane->start + first, *dur = lane->dur + first;
+    const uint32_t *labels = lane->label + first,
+                   spread_mask = rows_go_by_label(totals->selection->by) ? 0 : SHARE_SPREAD - 1;
+    struct row_total *sums = part->sums;
+    struct cover *covers = part->covers;
+    struct share *open_shares = part->open_shares;
     bool is_used = false;
-    uint32_t spread_mask = rows_go_by_label(totals.selection->by) ? 0 : SHARE_SPREAD - 1;
-    for (uint32_t k = 0, i = batch->first, count = batch->count; k < count; k++, i++) {
+    for (size_t k = 0, count = batch->count; k < count; k++) {
         if (batch->rows[k] == NO_ID)
             continue;
         is_used = true;
-        uint32_t number = totals.row_of_group[batch->rows[k]], label = lane.label[i];
-        if (number - part.first_row >= part.end_row - part.first_row)
+        uint32_t number = has_all_rows ? batch->rows[k] : totals->row_of_group[batch->rows[k]];
+        struct span_ref span = { l, first + (uint32_t)k };
+        if (!has_all_rows && number - part->first_row >= part->end_row - part->first_row)
             continue;
-        if (number >= totals.summed_count) {
-            totals.lone_spans[number - totals.summed_count] = (struct span_ref){ l, i };
+        if (!has_all_rows && number >= totals->summed_count) {
+            totals->lone_spans[number - totals->summed_count] = span;
             continue;
         }
-        struct row_total *row = &part.sums[number];
-        row->total_ns += lane.parent ? extend_cover(&part.covers[number], l, lane.start[i], lane.dur[i]) : lane.dur[i];
-        row->self_ns += self[i];
+        sums[number].total_ns += nests ? extend_cover(&covers[number], l, start[k], dur[k]) : dur[k];
+        sums[number].self_ns += self[k];
         if (call_ns[k] != NOT_A_CALL)
-            add_call(row, call_ns[k], (struct span_ref){ l, i });
-        struct share *open = &part.open_shares[label + (number * 0x9E37U & spread_mask)];
-        if (open->row != number + 1 || open->label != label) {
-            if (open->row)
-                VEC_PUSH(part.shares, closed_share(*open));
-            *open = (struct share){ .row = number + 1, .label = label };
-        }
-        open->self_ns += self[i];
+            add_call(&sums[number], call_ns[k], span);
+        struct share *open = &open_shares[labels[k] + (number * 0x9E37U & spread_mask)];
+        if (open->row != number + 1 || open->label != labels[k])
+            reopen_share(part, open, number, labels[k]);
+        open->self_ns += self[k];
     }
-    if (lane.device_ns && !totals.selection->omits_device_time)
-        add_device_time(&totals, &part, batch);
-    *own = part;
+    return is_used;
+}
+
+static void add_batch(void *context, const struct span_batch *batch, size_t part_index)
+{
+    struct pass *pass = context;
+    const struct totals *totals = pass->totals;
+    const struct lane *lane = &totals->selection->profile->lanes.items[batch->lane];
+    struct part_totals part = pass->parts[part_index];
+    if (part.next.lane != batch->lane || part.next.index != batch->first)
+        skip_to(totals, &part, (struct span_ref){ batch->lane, batch->first });
+    part.next = (struct span_ref){ batch->lane, batch->first + batch->count };
+    bool is_used = !pass->has_all_rows ? add_spans_of(totals, &part, batch, lane->parent, false)
+                   : lane->parent      ? add_spans_of(totals, &part, batch, true, true)
+                                       : add_spans_of(totals, &part, batch, false, true);
+    if (lane->device_ns && !totals->selection->omits_device_time)
+        add_device_time(totals, &part, batch);
+    pass->parts[part_index] = part;
     if (is_used)
-        atomic_store_explicit(&pass->lane_used[l], true, memory_order_relaxed);
+        atomic_store_explicit(&pass->lane_used[batch->lane], true, memory_order_relaxed);
 }
 
 static void merge_row(struct row_total *row, const struct row_total *more)
 {
-    if (more->count && (!row->count || more->max_ns > row->max_ns)) {
+    if (more->count && (!row->count || more->max_ns > row->max_ns ||
+                        (more->max_ns == row->max_ns && span_comes_before(more->slowest, row->slowest)))) {
         row->max_ns = more->max_ns;
         row->slowest = more->slowest;
     }
@@ -243,9 +270,11 @@ static void add_spans(struct pass *pass)
     size_t by_spans = selection_part_count(totals->selection, totals->summed_count + pass->open_share_count);
     size_t by_rows = by_spans > 1 ? 1 : parallel_workers(1 + totals->summed_count / ROWS_WORTH_A_THREAD);
     size_t part_count = MAX(by_spans, by_rows);
+    pass->has_all_rows = by_rows == 1 && totals->summed_count == totals->selection->row_count;
     for (size_t i = 0; i < part_count; i++) {
         struct part_totals *part = &pass->parts[i];
         size_t share = i % by_rows;
+        part->next = NO_SPAN;
         part->first_row = totals->summed_count * share / by_rows;
         part->end_row = share + 1 < by_rows ? totals->summed_count * (share + 1) / by_rows : totals->row_count;
         part->sums = i < by_rows ? totals->sums : mem_zeroed_apart(totals->summed_count, sizeof *part->sums);
@@ -256,7 +285,7 @@ static void add_spans(struct pass *pass)
     if (by_rows > 1)
         parallel_for(by_rows, add_rows, pass);
     else
-        selection_visit(totals->selection, by_spans, add_batch, pass);
+        selection_share_out(totals->selection, by_spans, add_batch, pass);
     for (size_t i = 0; i < part_count; i++)
         merge_part(pass, &pass->parts[i]);
 }
@@ -272,6 +301,7 @@ void totals_compute(struct totals *totals, const struct selection *selection)
     struct pass pass = { .totals = totals, .lane_used = NEW_ARRAY(atomic_bool, profile->lanes.count) };
     add_spans(&pass);
     VEC_TRIM(totals->shares);
+    totals_drop_empty_rows(totals);
     uint8_t *track_used = NEW_ARRAY(uint8_t, tracks->count);
     for (uint32_t l = 0; l < profile->lanes.count; l++) {
         totals->track_count += pass.lane_used[l] && !track_used[tracks->of_lane[l]];

@@ -35,7 +35,8 @@ struct totals {
 /* Unusable, but still to be freed, if it was cancelled. */
 void totals_compute(struct totals *totals, const struct selection *selection);
 void totals_free(struct totals *totals);
-void totals_make_rows(struct totals *totals); /* its first step */
+void totals_make_rows(struct totals *totals);       /* its first step */
+void totals_drop_empty_rows(struct totals *totals); /* and its last */
 
 /* The sample deviation; 0 for one call. */
 double totals_deviation(int64_t count, int64_t sum, unsigned __int128 squares) __attribute__((const));

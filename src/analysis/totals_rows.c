@@ -1,7 +1,7 @@
 /* Which groups have rows, and which of those rows are summed. */
 #include "analysis/totals.h"
 
-enum { LONE = 1, SEVERAL = 2, GROUPS_PER_ROW_COPIED = 16 };
+enum { LONE = 1, SEVERAL = 2, GROUPS_PER_ROW_COPIED = 16, SPANS_WORTH_AN_EMPTY_ROW = 64 };
 
 struct counter {
     const struct selection *selection;
@@ -26,15 +26,23 @@ static void count_spans(void *context, const struct span_batch *batch, size_t pa
     }
 }
 
+/* Then each gets a summed row, which is quicker than finding those that need one. */
+static bool has_few_groups(const struct selection *selection)
+{
+    return selection->row_count < selection_span_bound(selection) / SPANS_WORTH_AN_EMPTY_ROW;
+}
+
 static uint8_t *count_by_group(const struct selection *selection)
 {
     size_t group_count = selection->row_count;
+    if (has_few_groups(selection))
+        return memset(NEW_UNCLEARED(uint8_t, group_count), SEVERAL, group_count);
     size_t part_count = selection_part_count(selection, group_count / GROUPS_PER_ROW_COPIED);
     uint8_t *counts = mem_zeroed_now(group_count, 1);
     struct counter counter = { selection, { counts } };
     for (size_t part = 1; part < part_count; part++)
         counter.of_part[part] = mem_zeroed_now(group_count, 1);
-    selection_visit(selection, part_count, count_spans, &counter);
+    selection_share_out(selection, part_count, count_spans, &counter);
     for (size_t part = 1; part < part_count; part++) {
         const uint8_t *more = counter.of_part[part];
         for (size_t group = 0; group < group_count; group++)
@@ -63,4 +71,24 @@ void totals_make_rows(struct totals *totals)
     totals->row_count = next_lone;
     totals->sums = mem_zeroed_apart(summed_count, sizeof *totals->sums);
     totals->lone_spans = NEW_UNCLEARED(struct span_ref, totals->row_count - summed_count);
+}
+
+void totals_drop_empty_rows(struct totals *totals)
+{
+    if (!has_few_groups(totals->selection))
+        return;
+    uint32_t *row_of_group = totals->row_of_group, kept = 0;
+    memset(row_of_group, 0xFF, totals->row_count * sizeof *row_of_group);
+    VEC_EACH(share, totals->shares)
+        row_of_group[share->row] = 0;
+    for (uint32_t group = 0; group < totals->row_count; group++) {
+        if (row_of_group[group] == NO_ID)
+            continue;
+        totals->sums[kept] = totals->sums[group];
+        totals->group_of_sum[kept] = group;
+        row_of_group[group] = kept++;
+    }
+    VEC_EACH(share, totals->shares)
+        share->row = row_of_group[share->row];
+    totals->row_count = totals->summed_count = kept;
 }

@@ -71,6 +71,7 @@ static const struct path_sum no_calls = { .slowest = { NO_ID, NO_ID } };
 struct builder {
     VEC(struct tree_row) rows;
     struct arena sums;
+    bool is_cut; /* rows may be missing */
 };
 
 static inline uint32_t add_row(struct builder *builder, uint32_t parent, uint32_t name)
@@ -148,6 +149,12 @@ struct inversion {
     VEC(uint32_t) ends; /* by node of that: the end of the callee's chain */
 };
 
+static inline uint32_t caller_row(struct inversion *inversion, uint32_t callee, uint32_t name)
+{
+    uint32_t row = trie_child(&inversion->chains, callee, name);
+    return row < inversion->builder.rows.count ? row : add_row(&inversion->builder, callee, name);
+}
+
 /* The inverted row at the far end of a row's callers. It follows from that of its caller, where there is one. */
 static uint32_t chain_end(struct inversion *inversion, const struct tree_row *rows, uint32_t row, uint32_t callers_end)
 {
@@ -155,22 +162,18 @@ static uint32_t chain_end(struct inversion *inversion, const struct tree_row *ro
     uint32_t known = may_recur ? trie_child(&inversion->known, callers_end, rows[row].name_id) : NO_ID, end = NO_ID;
     if (known < inversion->ends.count)
         return inversion->ends.items[known];
-    for (uint32_t at = row, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = rows[at].parent, callers++) {
-        uint32_t callee = end;
-        end = trie_child(&inversion->chains, callee, rows[at].name_id);
-        if (end >= inversion->builder.rows.count)
-            add_row(&inversion->builder, callee, rows[at].name_id);
-    }
+    for (uint32_t at = row, callers = 0; at != NO_ID && callers <= MOST_CALLERS; at = rows[at].parent, callers++)
+        end = caller_row(inversion, end, rows[at].name_id);
     if (may_recur)
         VEC_PUSH(inversion->ends, end);
     return end;
 }
 
 /* Each row's self time goes to the end of its chain, and is then handed up. */
-static void invert(struct builder *builder)
+static void invert(struct builder *builder, bool only_roots)
 {
     const struct tree_row *rows = builder->rows.items;
-    struct inversion inversion = { 0 };
+    struct inversion inversion = { .builder.is_cut = only_roots };
     uint32_t *ends = ids_new(builder->rows.count);
     for (uint32_t i = 0; i < builder->rows.count && !cancel_requested(); i++) {
         if (!rows[i].has_calls)
@@ -178,7 +181,12 @@ static void invert(struct builder *builder)
         struct path_sum callee = *rows[i].sum;
         callee.total_ns = callee.self_ns;
         callee.device_ns = callee.device_ns ? uncounted_device_ns(builder, i) : 0;
-        ends[i] = chain_end(&inversion, rows, i, rows[i].parent == NO_ID ? NO_ID : ends[rows[i].parent]);
+        ends[i] = only_roots ? caller_row(&inversion, NO_ID, rows[i].name_id)
+                             : chain_end(&inversion, rows, i, rows[i].parent == NO_ID ? NO_ID : ends[rows[i].parent]);
+        if (only_roots && rows[i].parent != NO_ID) {
+            inversion.builder.rows.items[ends[i]].is_cut = true;
+            callee.self_ns = 0;
+        }
         path_sum_add(own_sum(&inversion.builder, ends[i]), &callee);
     }
     mem_free(ends);
@@ -249,19 +257,22 @@ static struct table *make_table(struct builder *builder, const struct path_sums 
     table_set_dull(table, "depth", true);
     table_set_dull(table, "self_ns", inverted);
     table_set_dull(table, "device_ns", !tree->has_device || selection->sides == 1U << SIDE_DEVICE);
-    const char *rows =
-        sums->is_cut ? "" : arena_printf(&table->arena, " · %s", format_plural((int64_t)table->row_count, "row").text);
+    const char *rows = builder->is_cut
+                           ? ""
+                           : arena_printf(&table->arena, " · %s", format_plural((int64_t)table->row_count, "row").text);
     table->caption = arena_printf(&table->arena, "%s · %s%s · %s", sides_name(selection->sides),
                                   inverted ? "callers" : "top down", rows, format_ns((double)tree->whole_ns).text);
     return table;
 }
 
-static struct table *build(const struct path_sums *sums, const uint8_t *labels_kept, bool inverted, struct error *err)
+/* Of more than MOST_INVERTED rows, inverting makes only the roots. */
+static struct table *build(const struct path_sums *sums, const uint8_t *labels_kept, bool inverted,
+                           size_t most_inverted, struct error *err)
 {
-    struct builder builder = { 0 };
+    struct builder builder = { .is_cut = sums->is_cut != NULL };
     add_paths(&builder, sums, labels_kept);
     if (inverted)
-        invert(&builder);
+        invert(&builder, builder.rows.count > most_inverted);
     if (cancel_check(err))
         return make_table(&builder, sums, inverted);
     builder_free(&builder);
@@ -271,7 +282,7 @@ static struct table *build(const struct path_sums *sums, const uint8_t *labels_k
 /* It takes over SUMS, which may be NULL. */
 static struct table *build_and_own(struct path_sums *sums, bool inverted, struct error *err)
 {
-    struct table *table = sums ? build(sums, NULL, inverted, err) : NULL;
+    struct table *table = sums ? build(sums, NULL, inverted, SIZE_MAX, err) : NULL;
     if (table)
         ((struct tree *)table->context)->own_sums = sums;
     else
@@ -290,12 +301,13 @@ struct table *tree_table(const struct query *query, const struct call_paths *pat
     return build_and_own(sums, inverted, err);
 }
 
-struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted, struct error *err)
+struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted,
+                            size_t most_inverted, struct error *err)
 {
     if (query->scope->filter && sums->selection->call_ns) /* it changes which kernels make a call */
         return tree_table(query, sums->paths, inverted, err);
     uint8_t *kept = naming_filter(query->naming, query->scope->filter, err);
-    struct table *table = kept ? build(sums, kept, inverted, err) : NULL;
+    struct table *table = kept ? build(sums, kept, inverted, most_inverted, err) : NULL;
     mem_free(kept);
     return table;
 }

@@ -35,8 +35,10 @@ extern const struct columns tree_columns;
 /* The host's calls, unless the scope asks for the device, whose work then hangs under the calls that launched it.
  * PATHS may be NULL, and they are then found anew. NULL on error. */
 struct table *tree_table(const struct query *query, const struct call_paths *paths, bool inverted, struct error *err);
-/* The same, from SUMS of the query's scope without its filter. It borrows them. */
-struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted, struct error *err);
+/* The same, from SUMS of the query's scope without its filter. It borrows them. Where there are more than
+ * MOST_INVERTED rows to invert, it may make only the roots, as a preview. */
+struct table *tree_table_of(const struct query *query, const struct path_sums *sums, bool inverted,
+                            size_t most_inverted, struct error *err);
 /* A part of the host's tree, top down, in which hot rows have all their children. NULL on error, or where it cannot
  * be made. */
 struct table *tree_preview(const struct query *query, struct error *err);

@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+enum { ASCII_COUNT = 128 };
+
 struct pattern; /* threads may share one */
 struct matcher; /* scratch space for one thread */
 
@@ -17,6 +19,7 @@ struct pattern *pattern_compile(const char *text, enum pattern_style style, size
 void pattern_free(struct pattern *pattern);
 const char *pattern_text(const struct pattern *pattern);
 bool pattern_is_inverted(const struct pattern *pattern);
+bool pattern_may_match_after(const struct pattern *pattern, uint8_t first); /* in a text that starts with this byte */
 unsigned pattern_group_count(const struct pattern *pattern);
 
 struct matcher *matcher_new(void);

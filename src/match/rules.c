@@ -1,5 +1,7 @@
 #include "match/rules.h"
 
+#include "base/minmax.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +43,16 @@ static const char *find_bad_reference(const char *replacement, const struct patt
     return NULL;
 }
 
+static void append_rule(struct rules *rules, struct rule rule)
+{
+    size_t bit = VEC_PUSH(rules->list, rule) % 64;
+    if (!bit)
+        VEC_PUSH(rules->blocks, (struct rule_block){ 0 });
+    for (unsigned first = 0; first <= ASCII_COUNT; first++)
+        VEC_LAST(rules->blocks).worth_trying[rule.verb][first] |=
+            (uint64_t)pattern_may_match_after(rule.pattern, (uint8_t)first) << bit;
+}
+
 /* On failure *FAULT points into BODY. */
 static bool add_rule(struct rules *rules, enum rule_verb verb, char *body, bool trimmed, const char **fault,
                      struct error *err)
@@ -68,7 +80,7 @@ static bool add_rule(struct rules *rules, enum rule_verb verb, char *body, bool 
         pattern_free(pattern);
         return false;
     }
-    VEC_PUSH(rules->list, (struct rule){ verb, pattern, mem_strdup(replacement) });
+    append_rule(rules, (struct rule){ verb, pattern, mem_strdup(replacement) });
     return true;
 }
 
@@ -146,14 +158,16 @@ bool rules_add_source(struct rules *rules, const char *source, struct error *err
         return rules_add_text(rules, set->name, set->text, err);
     if (!same_text(source, "none"))
         return add_file(rules, source, err);
-    size_t kept = 0;
+    struct rules kept = { 0 };
     VEC_EACH(rule, rules->list) {
         if (rule->verb == RULE_COMM || rule->verb == RULE_WAIT)
-            rules->list.items[kept++] = *rule;
+            append_rule(&kept, *rule);
         else
             rule_free(rule);
     }
-    rules->list.count = kept;
+    rules->list.count = 0;
+    rules_free(rules);
+    *rules = kept;
     return true;
 }
 
@@ -176,6 +190,20 @@ void rules_free(struct rules *rules)
     VEC_EACH(rule, rules->list)
         rule_free(rule);
     VEC_FREE(rules->list);
+    VEC_FREE(rules->blocks);
+}
+
+/* The first rule with that verb, from place *FROM on, that may match TEXT; or NULL. *FROM moves past it. */
+static inline const struct rule *next_rule(const struct rules *rules, enum rule_verb verb, struct slice text,
+                                           size_t *from)
+{
+    size_t first = text.length ? MIN((uint8_t)text.bytes[0], ASCII_COUNT) : ASCII_COUNT;
+    for (; *from < rules->list.count; *from += 64 - *from % 64) {
+        uint64_t bits = rules->blocks.items[*from / 64].worth_trying[verb][first] >> *from % 64;
+        if (bits)
+            return &rules->list.items[(*from += (size_t)__builtin_ctzll(bits) + 1) - 1];
+    }
+    return NULL;
 }
 
 struct slice rules_rewrite(const struct rules *rules, enum rule_verb verb, struct matcher *matcher, struct slice text,
@@ -184,9 +212,9 @@ struct slice rules_rewrite(const struct rules *rules, enum rule_verb verb, struc
     enum { MOST_GROWTH = 4096 }; /* or rules that feed each other would grow a name without end */
     size_t longest = text.length + MOST_GROWTH;
     int spare = 0;
-    VEC_EACH(rule, rules->list) {
-        if (rule->verb == verb &&
-            pattern_substitute(rule->pattern, matcher, text, rule->replacement, longest, &scratch[spare])) {
+    size_t place = 0;
+    for (const struct rule *rule; (rule = next_rule(rules, verb, text, &place));) {
+        if (pattern_substitute(rule->pattern, matcher, text, rule->replacement, longest, &scratch[spare])) {
             text = buffer_slice(&scratch[spare]);
             spare = !spare;
         }
@@ -196,8 +224,9 @@ struct slice rules_rewrite(const struct rules *rules, enum rule_verb verb, struc
 
 bool rules_mark(const struct rules *rules, enum rule_verb verb, struct matcher *matcher, struct slice text)
 {
-    VEC_EACH(rule, rules->list)
-        if (rule->verb == verb && pattern_find(rule->pattern, matcher, text, 0, NULL))
+    size_t place = 0;
+    for (const struct rule *rule; (rule = next_rule(rules, verb, text, &place));)
+        if (pattern_find(rule->pattern, matcher, text, 0, NULL))
             return true;
     return false;
 }

@@ -12,8 +12,14 @@ struct rule {
     char *replacement;
 };
 
+/* Of 64 rules in a row, a bit for each that is worth trying: by verb, and by a text's first byte if that is ASCII. */
+struct rule_block {
+    uint64_t worth_trying[RULE_VERB_COUNT][ASCII_COUNT + 1];
+};
+
 struct rules {
     VEC(struct rule) list;
+    VEC(struct rule_block) blocks;
 };
 
 /* The first line of a built-in set is a comment that sums it up. */

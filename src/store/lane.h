@@ -11,6 +11,12 @@ struct span_ref {
 
 #define NO_SPAN ((struct span_ref){ NO_ID, NO_ID })
 
+/* In the store's order: by lane, then by index. */
+static inline bool span_comes_before(struct span_ref a, struct span_ref b)
+{
+    return id_pair(a.lane, a.index) < id_pair(b.lane, b.index);
+}
+
 /* A place in a file's text: the offset of a span's args, with their length in the bits below it. For args that are
  * longer or damaged, it is the offset of their event, with a length of 0. */
 enum { ARGS_LENGTH_BITS = 12, LONGEST_PLACED_ARGS = (1 << ARGS_LENGTH_BITS) - 1 };

@@ -58,6 +58,32 @@ static void a_preview_shows_what_the_whole_tree_shows(void **state)
     assert_true(cut_count > 100);
 }
 
+static void the_roots_of_callers_are_those_of_the_whole_inverted_tree(void **state)
+{
+    size_t cut_count = 0, uncut_count = 0;
+    struct error err;
+    (void)state;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        random_seed(seed);
+        struct profile *profile = random_pytorch_profile(1 + random_below(1U << (4 + seed % 9)));
+        struct naming *naming = plain_naming(profile);
+        struct query query = { profile, naming, &(struct scope){ .min_dur_ns = seed % 3 ? 0 : 5000 } };
+        struct table *top_down = tree_table(&query, NULL, false, &err), *whole = tree_table(&query, NULL, true, &err);
+        struct table *roots = tree_table_of(&query, ((struct tree *)top_down->context)->own_sums, true, 0, &err);
+        struct buffer shown = first_screen(roots, 0, &cut_count), expected = first_screen(whole, 0, &uncut_count);
+        assert_string_equal(buffer_text(&shown), buffer_text(&expected));
+        buffer_free(&shown);
+        buffer_free(&expected);
+        table_free(roots);
+        table_free(whole);
+        table_free(top_down);
+        naming_free(naming);
+        profile_free(profile);
+    }
+    assert_true(cut_count > 30);
+    assert_int_equal(uncut_count, 0);
+}
+
 /* Level N of the tower has N + 1 us of its own. */
 static void check_callers(const struct table *table, size_t index, const char *names, size_t levels)
 {
@@ -107,6 +133,7 @@ static void finds_the_callers_in_a_tower_that_mostly_repeats(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(a_preview_shows_what_the_whole_tree_shows),
+                                        cmocka_unit_test(the_roots_of_callers_are_those_of_the_whole_inverted_tree),
                                         cmocka_unit_test(finds_the_callers_in_a_tower_that_mostly_repeats) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

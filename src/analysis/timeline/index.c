@@ -83,15 +83,33 @@ static void pack(struct timeline_lane *packed, struct timeline_row whole)
     VEC_FREE(counts);
 }
 
+static void find_furthest(struct timeline_lane *packed, struct timeline_row whole)
+{
+    packed->furthest = ARENA_NEW(&packed->arena, uint8_t, whole.lane->count / REACH_BLOCK + 1);
+    for (uint32_t first = 0; first < whole.lane->count; first += REACH_BLOCK) {
+        int64_t furthest_ns = INT64_MIN;
+        uint8_t furthest = 0;
+        for (uint8_t k = 0, count = (uint8_t)MIN(whole.lane->count - first, REACH_BLOCK); k < count; k++) {
+            int64_t reach_ns = row_reach(&whole, first + k);
+            furthest = reach_ns > furthest_ns ? k : furthest;
+            furthest_ns = MAX(furthest_ns, reach_ns);
+        }
+        packed->furthest[first / REACH_BLOCK] = furthest;
+    }
+}
+
 static void index_lane(void *context, size_t index, size_t worker)
 {
     struct timeline *timeline = context;
     const struct lane *lane = &timeline->profile->lanes.items[index];
     struct timeline_lane *packed = &timeline->lanes[index];
     (void)worker;
-    if (!cancel_requested())
-        pack(packed, (struct timeline_row){ .lane = lane,
-                                            .end_of_unfinished_ns = lane_recording(timeline->profile, lane)->end_ns });
+    struct timeline_row whole = { .lane = lane,
+                                  .end_of_unfinished_ns = lane_recording(timeline->profile, lane)->end_ns };
+    if (cancel_requested())
+        return;
+    pack(packed, whole);
+    find_furthest(packed, whole);
     for (uint32_t row = 0; row < packed->row_count && !cancel_requested(); row++)
         summarise(&packed->rows[row], &packed->arena);
 }

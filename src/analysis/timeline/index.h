@@ -5,7 +5,7 @@
 #include "analysis/scope.h"
 #include "store/tracks.h"
 
-enum { ROW_BLOCK = 16 };
+enum { ROW_BLOCK = 16, REACH_BLOCK = 64 };
 
 /* Spans in start order. Each is drawn until it ends or the next one starts. */
 struct timeline_row {
@@ -20,6 +20,7 @@ struct timeline_row {
 struct timeline_lane {
     struct timeline_row *rows;
     uint32_t row_count;
+    uint8_t *furthest; /* of each REACH_BLOCK spans of the lane, the place of one that reaches furthest */
     struct arena arena;
 };
 
@@ -51,6 +52,13 @@ static inline int64_t row_full_end(const struct timeline_row *row, uint32_t plac
     return lane_has_flag(row->lane, i, SPAN_UNFINISHED) && row->lane->start[i] < row->end_of_unfinished_ns
                ? row->end_of_unfinished_ns
                : lane_end(row->lane, i);
+}
+
+/* The same, but a span of no length lasts one nanosecond. */
+static inline int64_t row_reach(const struct timeline_row *row, uint32_t place)
+{
+    int64_t end = row_full_end(row, place);
+    return end + (end == row_start(row, place));
 }
 
 /* The first place whose span starts at or after a time. */

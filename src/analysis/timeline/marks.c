@@ -11,11 +11,6 @@ static size_t word_count(uint32_t count)
     return count / 64 + 1;
 }
 
-static inline int64_t reach_of(const struct timeline_row *row, uint32_t place)
-{
-    return MAX(row_full_end(row, place), row_start(row, place) + 1);
-}
-
 struct marking {
     const struct timeline *timeline;
     struct marks *marks;
@@ -63,7 +58,10 @@ static bool has_any(const uint64_t *words, uint32_t count)
     return word < word_count(count);
 }
 
-static void find_reaches(struct mark_set *set, struct timeline_row row, struct arena *arena)
+_Static_assert(REACH_BLOCK == 64, "a block is a word of marks");
+
+/* FURTHEST is the lane's, and is read only if the row is the whole lane. */
+static void find_reaches(struct mark_set *set, struct timeline_row row, const uint8_t *furthest, struct arena *arena)
 {
     const struct lane lane = *row.lane;
     int64_t reach_ns = INT64_MIN;
@@ -74,8 +72,10 @@ static void find_reaches(struct mark_set *set, struct timeline_row row, struct a
         uint64_t bits = set->bits[word];
         if (bits && row.spans) /* in a row, the last to start is the last to be drawn */
             bits = 1ULL << (63 - __builtin_clzll(bits));
+        else if (!row.spans && bits >> furthest[word] & 1)
+            bits = 1ULL << furthest[word];
         for (; bits; bits &= bits - 1) {
-            int64_t own_ns = reach_of(&row, word * 64 + (uint32_t)__builtin_ctzll(bits));
+            int64_t own_ns = row_reach(&row, word * 64 + (uint32_t)__builtin_ctzll(bits));
             reach_ns = MAX(reach_ns, own_ns);
         }
     }
@@ -95,7 +95,7 @@ static void mark_row(struct mark_set *set, const struct timeline_row *row, const
             set->bits[first / 64] = bits;
     }
     if (set->bits)
-        find_reaches(set, *row, arena);
+        find_reaches(set, *row, NULL, arena);
 }
 
 /* Each lane is two tasks, since one lane often has most of the spans. */
@@ -115,7 +115,7 @@ static void finish_lane(void *context, size_t task, size_t worker)
     struct timeline_row whole = packed->rows[0];
     whole.spans = NULL;
     whole.count = whole.lane->count;
-    find_reaches(&lane->whole, whole, arena);
+    find_reaches(&lane->whole, whole, packed->furthest, arena);
 }
 
 struct marks *marks_new(const struct timeline *timeline, const struct selection *selection, uint32_t group)
@@ -127,7 +127,7 @@ struct marks *marks_new(const struct timeline *timeline, const struct selection 
     for (size_t l = 0; l < profile->lanes.count; l++)
         if (selection->lanes[l].kept)
             marks->lanes[l].whole.bits = ARENA_NEW(marks->arenas, uint64_t, word_count(profile->lanes.items[l].count));
-    selection_visit(selection, selection_part_count(selection, 0), mark_batch, &marking);
+    selection_share_out(selection, selection_part_count(selection, 0), mark_batch, &marking);
     for (size_t l = 0; l < profile->lanes.count; l++) {
         struct lane_marks *lane = &marks->lanes[l];
         uint32_t row_count = timeline->lanes[l].row_count;
@@ -155,7 +155,7 @@ bool mark_set_reaches(const struct mark_set *set, const struct timeline_row *row
         return true;
     for (uint64_t bits = set->bits[place / 64] & ((1ULL << place % 64) - 1); bits;) {
         uint32_t last = 63 - (uint32_t)__builtin_clzll(bits);
-        if (reach_of(row, place - place % 64 + last) > time_ns)
+        if (row_reach(row, place - place % 64 + last) > time_ns)
             return true;
         bits = row->spans ? 0 : bits ^ 1ULL << last;
     }

@@ -27,16 +27,20 @@ static bool add_up(struct task *task, struct error *err)
 
 static bool answer(struct task *task, struct error *err)
 {
-    struct table *table = tree_table_of(&task->query, task->need.source->path_sums, task->need.number, err);
+    struct table *table = tree_table_of(&task->query, task->need.source->path_sums, task->need.number, SIZE_MAX, err);
     if (table)
         page_main_table(&task->result->page, table);
     return table != NULL;
 }
 
-/* A source is an earlier preview, only to be sorted again. Where none can be made, a result with no table says so. */
+/* A source is an earlier preview, only to be sorted again. That of an inverted tree borrows the sums. Where none can be
+ * made, a result with no table says so. */
 static bool preview(struct task *task, struct error *err)
 {
-    struct table *table = task->need.source ? task->need.source->table : tree_preview(&task->query, err);
+    const struct result *sums = task->need.borrowed;
+    struct table *table = task->need.source ? task->need.source->table
+                          : sums ? tree_table_of(&task->query, sums->path_sums, true, ROWS_QUICK_TO_SORT, err)
+                                 : tree_preview(&task->query, err);
     if (table)
         listing_sort_preview(task, task->need.source ? table : page_own(&task->result->page, table));
     return table ? cancel_check(err) : err->kind == ERROR_NONE;
@@ -125,26 +129,34 @@ static bool need_whole_tree(struct pane *pane, struct need *need)
     return true;
 }
 
-static bool can_preview(const struct tree_pane *tree)
+/* Top down, the slow part is the index; inverted, it is the rows. A preview stands in from when that is what is LACKING
+ * until the whole tree is there. */
+static bool wants_preview(const struct tree_pane *tree, struct result *const *lacking)
 {
     const struct explorer *explorer = tree->listing.pane.explorer;
-    return !explorer->filter && !tree->listing.variant &&
+    struct result *const *slots = tree->listing.pane.slots;
+    if (tree->listing.variant)
+        return (lacking == &slots[SLOT_TABLE] || (lacking == &slots[SLOT_SORTED] && slots[SLOT_PREVIEW])) &&
+               slots[SLOT_SUMS]->path_sums->names.nodes.count > ROWS_QUICK_TO_SORT &&
+               !(explorer->filter && slots[SLOT_SUMS]->path_sums->selection->call_ns);
+    return (lacking == &slots[SLOT_PATHS] || slots[SLOT_PREVIEW]) && !explorer->filter &&
            scope_sides(&explorer->scope, 1U << SIDE_HOST) == 1U << SIDE_HOST &&
            profile_span_count(explorer_profile(explorer), SIDE_HOST) > ROWS_QUICK_TO_SORT;
 }
 
-/* The index is the slow part, so a preview stands in from when that is missed until the whole tree is there. */
 static bool need(struct pane *pane, struct need *need)
 {
     struct tree_pane *tree = (struct tree_pane *)pane;
     struct result **slots = pane->slots;
     listing_start(&tree->listing);
     bool lacks_whole = need_whole_tree(pane, need);
-    if (lacks_whole && can_preview(tree) && (need->slot == &slots[SLOT_PATHS] || slots[SLOT_PREVIEW])) {
+    if (lacks_whole && wants_preview(tree, need->slot)) {
         bool has_rows = slots[SLOT_SHOWN] && tree->folds_stamp == listing_table_stamp(&tree->listing);
         if (listing_need_preview(&tree->listing, preview, has_rows ? result_table_owner(slots[SLOT_SHOWN]) : NULL, 0,
-                                 need))
+                                 need)) {
+            need->borrowed = tree->listing.variant ? slots[SLOT_SUMS] : NULL;
             return true;
+        }
         if (!slots[SLOT_PREVIEW]->table)
             return need_whole_tree(pane, need);
         show_sorted(tree, slots[SLOT_PREVIEW]);

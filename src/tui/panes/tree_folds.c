@@ -24,7 +24,8 @@ struct folds folds_at_first(const struct result *sorted, bool is_filtered)
     struct folds folds = { .open = NEW_ARRAY(uint8_t, table->row_count) };
     for (size_t place = 0; place < sorted->count; place++)
         folds.open[sorted->order[place]] =
-            (is_filtered && table->row_count < FEW_ROWS) || tree_row_is_hot(table, sorted->order[place]);
+            (is_filtered && table->row_count < FEW_ROWS && !tree_row_at(table, sorted->order[place])->is_cut) ||
+            tree_row_is_hot(table, sorted->order[place]);
     return folds;
 }
 
