@@ -44,7 +44,7 @@ update-reference: contrib/reference/reference
 
 # Tests
 unit_tests = tests/unit/scanner tests/unit/scanner_plain tests/unit/store tests/unit/tables tests/unit/timeline \
-	tests/unit/calls tests/unit/tree tests/unit/keys tests/unit/long_list
+	tests/unit/calls tests/unit/tree tests/unit/rules tests/unit/keys tests/unit/long_list
 check_PROGRAMS = contrib/reference/reference tests/unit/screen tests/fuzz/replay
 TESTS = tests/cli/run.py
 TESTS_ENVIRONMENT = PROFTOP_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1
@@ -75,6 +75,8 @@ tests_unit_calls_SOURCES = tests/unit/calls.c $(support)
 tests_unit_calls_LDADD = $(LDADD_UNIT)
 tests_unit_tree_SOURCES = tests/unit/tree.c $(support)
 tests_unit_tree_LDADD = $(LDADD_UNIT)
+tests_unit_rules_SOURCES = tests/unit/rules.c $(support)
+tests_unit_rules_LDADD = $(LDADD_UNIT)
 tests_unit_keys_SOURCES = tests/unit/keys.c tests/unit/driver.c tests/unit/driver.h $(support)
 tests_unit_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
 tests_unit_keys_LDADD = $(LDADD_UNIT)

@@ -99,6 +99,17 @@ def time_overview_and_timeline(explorer: Explorer, word: str, scratch: Path) -> 
     show("idle: bytes, CPU ticks", (idle, explorer.cpu_ticks() - ticks), "target 0", idle == 0)
 
 
+def time_splitting_filter(explorer: Explorer, word: str) -> None:
+    """Where a row holds names that are kept and names that are not, a filter is a regrouping."""
+    time_new_table(explorer, "filter", typed_and_erased(word, 2), before="z/", after="\rz")
+    time_new_table(explorer, "the same beside the timeline", typed_and_erased(word, 2), before="/", after="\r")
+
+
+def first_rows(view: View, answers: list[Answer]) -> list[float]:
+    """A tree's count of its rows may follow them."""
+    return [answer.table_seconds if view.name == "tree" else answer.seconds for answer in answers]
+
+
 def time_other_views(explorer: Explorer, keys: str, word: str) -> None:
     for key in keys:
         view = VIEWS[key]
@@ -107,25 +118,34 @@ def time_other_views(explorer: Explorer, keys: str, word: str) -> None:
         if view.name != "memory":
             time_keys(explorer, "  sort by each column", ">I" * 12, AT_ONCE)
             time_hasty_keys(explorer, "  sort, in haste", ">" * 12, AT_ONCE)
-        time_keys(explorer, "  filter", typed_and_erased(word, 1), AT_ONCE, before="T/", after="\r")
+        time_keys(explorer, "  filter", typed_and_erased(word, 13), AT_ONCE, before="T/", after="\r")
         time_hasty_keys(explorer, "  filter, in haste", typed_and_erased(word, 1), AT_ONCE, before="/", after="\r")
         if view.opens_details:
             time_keys(explorer, "  open details", "\rq", FROM_WORKER)
         answers = press_all(explorer, RULE_SETS, before="r", after="\x15\r")
-        # A tree's count of its rows may follow them.
-        show_times(
-            "  next rule set", [a.table_seconds if view.name == "tree" else a.seconds for a in answers], FROM_WORKER
-        )
+        show_times("  next rule set", first_rows(view, answers), FROM_WORKER)
         time_keys(explorer, "  hide waits", "WW", FROM_WORKER)
         if view.regroup:
-            time_keys(explorer, "  regroup", view.regroup, FROM_WORKER)
+            show_times("  regroup", first_rows(view, press_all(explorer, view.regroup)), FROM_WORKER)
+
+
+def time_long_tree(explorer: Explorer, word: str) -> None:
+    """A tree of a million rows, whose filter has the target of a million names."""
+    typed = typed_and_erased(word, 2)
+    for what, keys, limit_ms, before, after in (
+        ("sort", ">I" * 6, AT_ONCE, "4", "T"),
+        ("filter", typed, FROM_WORKER, "/", "\r"),
+        ("invert", "iiiii", FROM_WORKER, "", ""),
+        ("filter, inverted", typed, FROM_WORKER, "/", "\r"),
+    ):
+        show_times(what, first_rows(VIEWS["4"], press_all(explorer, keys, before, after)), limit_ms)
 
 
 def time_long_table(explorer: Explorer, word: str) -> None:
     """An op table with a row for each of a million names."""
     time_keys(explorer, "move", "jjkGg" * 20, AT_ONCE, before="z")
     time_keys(explorer, "filter", typed_and_erased(word, 1), FROM_WORKER, before="/", after="\r")
-    time_keys(explorer, "sort", "NNCTMXS" * 2, AT_ONCE)
+    time_keys(explorer, "sort", "NNCTMXS" * 15, AT_ONCE)
     time_hasty_keys(explorer, "sort, in haste", "NNCTMXS" * 2, AT_ONCE)
     time_keys(explorer, "open details", "\rq", FROM_WORKER)
     time_new_table(explorer, "regroup", "bbbb")

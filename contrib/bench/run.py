@@ -196,6 +196,9 @@ class Bench:
             with self.exploring(shape, self.inputs.shape(shape, self.size)) as explorer:
                 actions.time_overview_and_timeline(explorer, "op12", self.inputs.folder)
                 actions.time_keys(explorer, "scroll lanes, and zoom", "jjjGwwssg" * 12, actions.AT_ONCE, before="2")
+        for path, word in (self.inputs.trace("gpu", self.size * 10), "addm"), (self.inputs.ten_million_spans(), "op12"):
+            with self.exploring(f"{path.stem}, by lane", path, options="--by lane --side host") as explorer:
+                actions.time_splitting_filter(explorer, word)
         with self.exploring("a million names", self.inputs.unique_names()) as explorer:
             actions.time_long_table(explorer, "block_12")
         with self.exploring("the same, six calls each", self.inputs.shape("million-names", self.size)) as explorer:
@@ -224,6 +227,8 @@ class Bench:
         ):
             with self.exploring(what, *paths, options=options) as explorer:
                 actions.time_other_views(explorer, views, word)
+        with self.exploring("a tree with each step apart", large, options="--rules none") as explorer:
+            actions.time_long_tree(explorer, "addm")
 
     def show_growth(self, what: str, view: str, usual: list[Path], large: list[Path]) -> None:
         one, ten = self.best(self.command(view, *usual), self.command(view, *large))

@@ -89,6 +89,7 @@ static inline int64_t lowest_key(const int64_t *cells, const uint32_t *rows, siz
     int64_t lowest = key_at(cells, rows, count - 1, keying);
 #pragma GCC unroll 4
     for (size_t k = 1; k < count; k += 2) {
+        __builtin_prefetch(cells + k + (size_t)2 * STRETCH_SPANS);
         int64_t a = key_at(cells, rows, k - 1, keying), b = key_at(cells, rows, k, keying), lower = MIN(a, b);
         lowest = MIN(lowest, lower);
     }

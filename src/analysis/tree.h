@@ -45,6 +45,8 @@ struct table *tree_preview(const struct query *query, struct error *err);
 /* COUNT rows depth first, with siblings sorted by COLUMN. ROWS ascend and hold their parents; NULL is all of them.
  * Free with mem_free. */
 uint32_t *tree_order(const struct table *table, const uint32_t *rows, size_t count, size_t column, bool reverse);
+/* The same for the first WANTED roots and all rows under them, which are *COUNT. */
+uint32_t *tree_first_rows(const struct table *table, size_t column, bool reverse, size_t wanted, size_t *count);
 /* Names from the root down, joined by semicolons. Valid until the next call on this table. */
 const char *tree_path(const struct table *table, size_t row);
 

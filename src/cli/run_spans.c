@@ -114,8 +114,9 @@ bool run_tree(struct session *session, struct error *err)
     struct table_view view = { .table = table, .reverse = options->reverse, .chosen = &chosen };
     if (!session_choose_columns(options, &tree_columns, &chosen, &view.sort, err))
         return false;
-    uint32_t *order = tree_order(table, NULL, table->row_count, view.sort, view.reverse);
-    for (size_t i = 0; i < table->row_count; i++) {
+    size_t count;
+    uint32_t *order = tree_first_rows(table, view.sort, view.reverse, session_limit(session, table->row_count), &count);
+    for (size_t i = 0; i < count; i++) {
         order[view.count] = order[i];
         view.count +=
             options->depth == ABSENT || TABLE_ROW(table, struct tree_row, order[view.count])->depth < options->depth;

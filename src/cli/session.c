@@ -169,7 +169,7 @@ static bool write_page(const struct session *session, const struct table_view *v
     else if (session->format == FORMAT_FOLDED)
         write_folded_stacks(output.file, view);
     else
-        write_text(output.file, &session->page, view, session->width);
+        write_text(output.file, &session->page, view, session->width, draw_has_colour());
     return output_close(&output, true, err);
 }
 

@@ -8,11 +8,9 @@
 
 static int colour_count;
 
-int draw_set_colours(int count)
+void draw_set_colours(int count)
 {
-    int before = colour_count;
     colour_count = count;
-    return before;
 }
 
 bool draw_has_colour(void)
@@ -233,10 +231,9 @@ static int write_plain_run(const struct cell *cells, int most, unsigned style, s
     return count;
 }
 
-void canvas_write_row(struct canvas canvas, int y, struct buffer *out)
+void canvas_write_row(struct canvas canvas, int y, bool colour, struct buffer *out)
 {
     const struct cell *row = canvas_cell(canvas, 0, y);
-    bool colour = draw_has_colour();
     unsigned style = 0;
     int end = row ? canvas.width : 0;
     while (end && row[end - 1].character == ' ' && !(colour && row[end - 1].style & STYLE_REVERSE))

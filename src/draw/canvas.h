@@ -34,8 +34,8 @@ struct canvas {
     int first_row, end_row; /* of the grid: where it may be drawn on */
 };
 
-/* How many colours the terminal has: 0, 8 or 256. Returns the number before. */
-int draw_set_colours(int count);
+/* How many colours the terminal has: 0, 8 or 256. */
+void draw_set_colours(int count);
 bool draw_has_colour(void);
 /* The terminal's number for a colour; -1 for its own. */
 int terminal_colour(enum colour colour);
@@ -68,5 +68,5 @@ int canvas_fit_text(struct canvas canvas, int x, int y, int width, const char *t
                     const struct highlighter *highlighter);
 /* Draws as many lines as the text needs, and returns how many. With a canvas of no height it only counts. */
 int canvas_wrap_text(struct canvas canvas, const char *text, unsigned style);
-/* Appends a row without its trailing spaces, with escape sequences if there is colour. */
-void canvas_write_row(struct canvas canvas, int y, struct buffer *out);
+/* Appends a row without its trailing spaces, with escape sequences if COLOUR. */
+void canvas_write_row(struct canvas canvas, int y, bool colour, struct buffer *out);

@@ -6,6 +6,7 @@
 
 struct text_table {
     const struct table_view *view;
+    bool colour;
     struct table_layout layout;
 };
 
@@ -43,23 +44,23 @@ static void draw_rows(const void *context, size_t first, size_t end, struct buff
         struct canvas line =
             canvas_part(canvas, 0, 0, layout->x[last] + (int)MIN(needed, (size_t)layout->widths[last]), 1);
         draw_table_row(line, text->view->table, row, layout, NULL);
-        canvas_write_row(line, 0, out);
+        canvas_write_row(line, 0, text->colour, out);
         canvas_clear(line);
     }
     canvas_free(canvas);
 }
 
-static void write_canvas(FILE *file, struct canvas canvas)
+static void write_canvas(FILE *file, struct canvas canvas, bool colour)
 {
     struct buffer out = { 0 };
     for (int y = 0; y < canvas.height; y++)
-        canvas_write_row(canvas, y, &out);
+        canvas_write_row(canvas, y, colour, &out);
     write_buffer(file, &out);
     buffer_free(&out);
     canvas_free(canvas);
 }
 
-static void write_table(FILE *file, const struct table_view *view, int width)
+static void write_table(FILE *file, const struct table_view *view, int width, bool colour)
 {
     const char *caption = view->table->caption;
     if (caption) {
@@ -67,34 +68,34 @@ static void write_table(FILE *file, const struct table_view *view, int width)
         struct canvas canvas =
             canvas_new(caption_width, canvas_wrap_text((struct canvas){ .width = caption_width }, caption, 0));
         canvas_wrap_text(canvas, caption, STYLE_DIM);
-        write_canvas(file, canvas);
+        write_canvas(file, canvas, colour);
     }
     if (!view->count)
         return;
-    struct text_table text = { .view = view };
+    struct text_table text = { .view = view, .colour = colour };
     table_lay_out(view, &(struct layout_request){ .width = width, .end = view->count }, &text.layout);
     struct canvas header = canvas_new(text.layout.width, 1);
     draw_table_header(header, view, &text.layout);
-    write_canvas(file, header);
-    bool is_plain = !width && !draw_has_colour();
+    write_canvas(file, header, colour);
+    bool is_plain = !width && !colour;
     for (size_t i = 0; i < text.layout.shown.count; i++)
         is_plain &= !unit_is_picture(view->table->columns->list[text.layout.shown.list[i]].unit);
     write_rows(file, view->count, !view->table->is_serial, is_plain ? write_plain_rows : draw_rows, &text);
 }
 
-void write_text(FILE *file, const struct page *page, const struct table_view *data, int width)
+void write_text(FILE *file, const struct page *page, const struct table_view *data, int width, bool colour)
 {
     for (size_t i = 0; i < page->parts.count && !ferror(file); i++) {
         const struct part *part = &page->parts.items[i];
         if (part->kind == PART_TABLE && data && part->table == data->table) {
             fputs(i ? "\n" : "", file);
-            write_table(file, data, width);
+            write_table(file, data, width, colour);
             continue;
         }
         int own_width = width ? width : part->text && !part->chart ? text_width(part->text) + 1 : USUAL_TEXT_WIDTH;
         struct canvas canvas = canvas_new(own_width, part_height(page, i, own_width));
         draw_part(canvas, page, i);
-        write_canvas(file, canvas);
+        write_canvas(file, canvas, colour);
     }
 }
 

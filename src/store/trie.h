@@ -11,7 +11,9 @@ struct trie_node {
 
 struct trie {
     VEC(struct trie_node) nodes;
-    uint32_t *slots; /* a node plus 1; 0 if free */
+    VEC(uint32_t) first_with_id; /* by id: a node, or NO_ID. Only the later ones are hashed */
+    uint32_t *slots;             /* a node plus 1; 0 if free */
+    size_t hashed_count;
     int slot_bits;
     uint32_t latest; /* the node found last */
 };

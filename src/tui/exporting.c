@@ -12,7 +12,6 @@ struct export
     char *path;
     struct output output;
     struct table_view view; /* with no table until writing starts */
-    int colours;            /* of the screen, which text output shares */
     struct result *written;
 };
 
@@ -28,7 +27,7 @@ static bool write_table(struct task *task, struct error *err)
     if (is_text(export->path)) {
         struct page page = { 0 };
         page_table(&page, (struct table *)export->view.table, 0);
-        write_text(file, &page, &export->view, 0);
+        write_text(file, &page, &export->view, 0, false);
         page_free(&page);
     } else if (strstr(export->path, ".json")) {
         write_json(file, &export->view);
@@ -69,8 +68,6 @@ static void end_export(struct explorer *explorer)
     struct error unused;
     if (export->output.file)
         output_close(&export->output, false, &unused);
-    if (export->view.table && is_text(export->path))
-        draw_set_colours(export->colours);
     result_drop(&export->written);
     mem_free(export->path);
     mem_free(export);
@@ -97,13 +94,10 @@ bool exporting_need(struct explorer *explorer, struct need *need)
         end_export(explorer);
         return false;
     }
-    if (!export->view.table) {
-        if (!pane->type->table(pane, &export->view)) {
-            error_set(&explorer->message, ERROR_USAGE, "there is no table to export");
-            end_export(explorer);
-            return false;
-        }
-        export->colours = is_text(export->path) ? draw_set_colours(0) : 0;
+    if (!export->view.table && !pane->type->table(pane, &export->view)) {
+        error_set(&explorer->message, ERROR_USAGE, "there is no table to export");
+        end_export(explorer);
+        return false;
     }
     *need = (struct need){ &export->written, .run = write_table, .unfiltered = true, .context = export };
     return true;

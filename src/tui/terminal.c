@@ -52,7 +52,7 @@ static SCREEN *open_screen(void)
 static void start_colours(void)
 {
     const char *refusal = getenv("NO_COLOR");
-    bool usable = !(refusal && *refusal) && draw_set_colours(0) && has_colors() && start_color() == OK &&
+    bool usable = !(refusal && *refusal) && draw_has_colour() && has_colors() && start_color() == OK &&
                   use_default_colors() == OK;
     draw_set_colours(usable && COLOR_PAIRS > COLOUR_COUNT ? COLORS : 0);
     for (short colour = 1; draw_has_colour() && colour < COLOUR_COUNT; colour++)

@@ -204,6 +204,22 @@ class Limits(Case):
         wide = self.write("wide.json", [span("a", 1, 2, tid=n) for n in range(10_000)])
         self.assertEqual(len(self.rows("ops", wide, "--by", "lane")), 10_000)
 
+    def test_thousands_of_threads_in_several_processes_stay_apart(self):
+        lanes = [(pid, tid) for tid in range(700) for pid in range(3)]
+        events = [
+            {"ph": phase, "name": "a", "pid": pid, "tid": tid, "ts": 1 + (phase == "E") * (1 + pid * 1000 + tid)}
+            for phase in "BE"
+            for pid, tid in lanes
+        ]
+        expected = {f"pid {pid}, thread {tid}": (1 + pid * 1000 + tid) * 1000 for pid, tid in lanes}
+        rows = self.rows("ops", self.write("threads.json", events), "--by", "lane")
+        self.assertEqual(dict(pick(rows, "name", "self_ns")), expected)
+        events.append({"ph": "M", "name": "thread_name", "pid": 1, "tid": 8, "args": {"name": "thread 7"}})
+        for tid in 7, 8:
+            expected[f"pid 1, thread 7 {tid}"] = expected.pop(f"pid 1, thread {tid}")
+        rows = self.rows("ops", self.write("renamed.json", events), "--by", "lane")
+        self.assertEqual(dict(pick(rows, "name", "self_ns")), expected)
+
     @needs_plain_build
     def test_threads_that_cannot_start(self):
         def no_room_for_stacks():

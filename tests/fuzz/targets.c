@@ -24,7 +24,7 @@ static void analyse(const struct profile *profile, FILE *sink)
                      &(struct report_request){ .baseline = &query, .row_limit = 3, .bins = 4, .depth = 1 }, &err)) {
         write_html(sink, &report);
         for (size_t i = 0; i < report.section_count; i++)
-            write_text(sink, &report.sections[i].page, NULL, 40);
+            write_text(sink, &report.sections[i].page, NULL, 40, false);
     }
     if (profile->lanes.count)
         span_details(&query, "", (struct span_ref){ 0, 0 }, &report.heading);

@@ -188,6 +188,25 @@ static void a_whole_tree_unfolds_once_the_rest_comes(void **state)
     driver_free(driver);
 }
 
+static void the_callers_of_a_row_unfold_once_the_rest_comes(void **state)
+{
+    struct driver *driver = tree_after("g");
+    (void)state;
+    press_and_hold_back(driver, "i");
+    const struct result *preview = listing_of(driver)->pane.slots[SLOT_PREVIEW];
+    assert_true(preview && preview->table->row_count == ROOTS + ROWS);
+    for (size_t i = 0; i < ROOTS + 3; i++)
+        press_and_hold_back(driver, "j");
+    assert_selected(driver, "n3");
+    press_and_hold_back(driver, "\n");
+    driver_settle(driver);
+    assert_null(listing_of(driver)->pane.slots[SLOT_PREVIEW]);
+    assert_selected(driver, "n3");
+    press_and_hold_back(driver, "j");
+    assert_selected(driver, "root3");
+    driver_free(driver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(the_cursor_stays_when_the_rest_comes),
@@ -195,6 +214,7 @@ int main(void)
                                         cmocka_unit_test(the_end_waits_for_the_rest),
                                         cmocka_unit_test(a_filter_finds_rows_beyond_the_front),
                                         cmocka_unit_test(a_row_of_a_tree_unfolds_once_the_rest_comes),
+                                        cmocka_unit_test(the_callers_of_a_row_unfold_once_the_rest_comes),
                                         cmocka_unit_test(a_cancelled_export_leaves_no_file),
                                         cmocka_unit_test(a_whole_tree_unfolds_once_the_rest_comes) };
     return cmocka_run_group_tests(tests, write_traces, NULL);

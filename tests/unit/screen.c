@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     }
     struct buffer text = { 0 };
     for (int y = 0; y < height; y++)
-        canvas_write_row(driver->canvas, y, &text);
+        canvas_write_row(driver->canvas, y, false, &text);
     fputs(driver->explorer->failure.kind ? driver->explorer->failure.text : buffer_text(&text), stdout);
     buffer_free(&text);
     driver_free(driver);

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "store/depths.h"
 #include "store/nesting.h"
+#include "store/trie.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -140,6 +141,39 @@ static void packs_columns(void **state)
         assert_int_equal(found_low, low);
         packed_free(&packed);
     }
+}
+
+static void finds_one_value_out_of_order(void **state)
+{
+    enum { COUNT = 2 * PACKED_BLOCK + 9 };
+    (void)state;
+    for (int64_t fallen = 1; fallen <= COUNT; fallen++) {
+        struct packed packed = { 0 };
+        for (int64_t i = 0; i < COUNT; i++)
+            packed_add(&packed, i / 2 - (i == fallen ? 2 : 0));
+        assert_int_equal(packed_ascends(&packed), fallen == COUNT);
+        packed_free(&packed);
+    }
+}
+
+static void numbers_chains_as_they_come(void **state)
+{
+    enum { MOST_NODES = 3000 };
+    static struct trie_node nodes[MOST_NODES];
+    struct trie trie = { 0 };
+    (void)state;
+    random_seed(1);
+    for (uint32_t count = 0; count < MOST_NODES;) {
+        struct trie_node node = { random_below(MIN(count, 20) + 1) - 1, random_below(400) };
+        uint32_t place = 0;
+        while (place < count && (nodes[place].parent != node.parent || nodes[place].id != node.id))
+            place++;
+        assert_int_equal(trie_find(&trie, node.parent, node.id), place < count ? place : NO_ID);
+        assert_int_equal(trie_child(&trie, node.parent, node.id), place);
+        nodes[place] = node;
+        count += place == count;
+    }
+    trie_free(&trie);
 }
 
 static void check_nesting(const struct lane *lane, int64_t end_ns)
@@ -303,6 +337,8 @@ int main(void)
                                         cmocka_unit_test(interns_strings_of_every_length),
                                         cmocka_unit_test(sorts_texts),
                                         cmocka_unit_test(packs_columns),
+                                        cmocka_unit_test(finds_one_value_out_of_order),
+                                        cmocka_unit_test(numbers_chains_as_they_come),
                                         cmocka_unit_test(nests_spans),
                                         cmocka_unit_test(finds_depths),
                                         cmocka_unit_test(totals_rows),

@@ -84,6 +84,29 @@ static void the_roots_of_callers_are_those_of_the_whole_inverted_tree(void **sta
     assert_int_equal(uncut_count, 0);
 }
 
+static void the_first_rows_are_those_of_the_whole_order(void **state)
+{
+    struct error err;
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        random_seed(seed);
+        struct profile *profile = random_pytorch_profile(200);
+        struct naming *naming = plain_naming(profile);
+        struct table *table =
+            tree_table(&(struct query){ profile, naming, &(struct scope){ 0 } }, NULL, seed % 3, &err);
+        size_t column = random_below((uint32_t)tree_columns.count), wanted = 1 + random_below(8), count;
+        uint32_t *whole = tree_order(table, NULL, table->row_count, column, seed % 2);
+        uint32_t *first = tree_first_rows(table, column, seed % 2, wanted, &count);
+        assert_in_range(count, MIN(wanted, table->row_count), table->row_count);
+        assert_memory_equal(first, whole, count * sizeof *first);
+        mem_free(first);
+        mem_free(whole);
+        table_free(table);
+        naming_free(naming);
+        profile_free(profile);
+    }
+}
+
 /* Level N of the tower has N + 1 us of its own. */
 static void check_callers(const struct table *table, size_t index, const char *names, size_t levels)
 {
@@ -134,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = { cmocka_unit_test(a_preview_shows_what_the_whole_tree_shows),
                                         cmocka_unit_test(the_roots_of_callers_are_those_of_the_whole_inverted_tree),
+                                        cmocka_unit_test(the_first_rows_are_those_of_the_whole_order),
                                         cmocka_unit_test(finds_the_callers_in_a_tower_that_mostly_repeats) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
