@@ -13,7 +13,13 @@
 #include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES = 128 };
-enum { USUAL_HEAP_STEP_BYTES = HUGE_PAGE_BYTES / 2, WHOLE_HEAP_BYTES = 64 << 20 };
+/* How far malloc's heaps grow at a time, and the size from which a block is mapped by itself. */
+enum {
+    USUAL_STEP_BYTES = 1 << 20,
+    USUAL_MAPPED_BYTES = 1 << 20,
+    HUGE_STEP_BYTES = 64 << 20,
+    HUGE_MAPPED_BYTES = 4 << 20
+};
 
 static atomic_size_t bytes_in_use;
 static atomic_bool has_huge_heaps;
@@ -69,7 +75,7 @@ static void *account(void *block, size_t released)
     atomic_fetch_add_explicit(&bytes_in_use, bytes - released, memory_order_relaxed);
     if (bytes >= HUGE_PAGE_BYTES)
         prefer_huge_pages(block, bytes);
-    if (bytes < 2 * HUGE_PAGE_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
+    if (bytes < HUGE_MAPPED_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
         prefer_huge_pages_ahead(block, bytes);
     return block;
 }
@@ -123,10 +129,10 @@ void mem_set_up(void)
 void mem_expect_many_blocks(bool expects)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, expects ? 2 * HUGE_PAGE_BYTES : HUGE_PAGE_BYTES / 2);
-    mallopt(M_TOP_PAD, expects ? WHOLE_HEAP_BYTES : USUAL_HEAP_STEP_BYTES);
-    atomic_store_explicit(&has_huge_heaps, expects, memory_order_relaxed);
+    mallopt(M_MMAP_THRESHOLD, expects ? HUGE_MAPPED_BYTES : USUAL_MAPPED_BYTES);
+    mallopt(M_TOP_PAD, expects ? HUGE_STEP_BYTES : USUAL_STEP_BYTES);
 #endif
+    atomic_store_explicit(&has_huge_heaps, expects, memory_order_relaxed);
 }
 
 void mem_set_limit(size_t bytes)

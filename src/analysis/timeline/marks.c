@@ -60,7 +60,7 @@ static bool has_any(const uint64_t *words, uint32_t count)
 
 _Static_assert(REACH_BLOCK == 64, "a block is a word of marks");
 
-/* FURTHEST is the lane's, and is read only if the row is the whole lane. */
+/* FURTHEST is the lane's if the row is the whole lane, and else NULL. */
 static void find_reaches(struct mark_set *set, struct timeline_row row, const uint8_t *furthest, struct arena *arena)
 {
     const struct lane lane = *row.lane;
@@ -72,7 +72,7 @@ static void find_reaches(struct mark_set *set, struct timeline_row row, const ui
         uint64_t bits = set->bits[word];
         if (bits && row.spans) /* in a row, the last to start is the last to be drawn */
             bits = 1ULL << (63 - __builtin_clzll(bits));
-        else if (!row.spans && bits >> furthest[word] & 1)
+        else if (furthest && bits >> furthest[word] & 1)
             bits = 1ULL << furthest[word];
         for (; bits; bits &= bits - 1) {
             int64_t own_ns = row_reach(&row, word * 64 + (uint32_t)__builtin_ctzll(bits));
