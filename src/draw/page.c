@@ -20,7 +20,7 @@ struct table_view part_table_view(const struct part *part)
     return (struct table_view){ .table = table, .order = order, .count = rows_shown(part), .sort = sort };
 }
 
-static int gap_before(const struct page *page, size_t index)
+int part_gap(const struct page *page, size_t index)
 {
     const struct part *part = &page->parts.items[index];
     return index && (part->kind == PART_TITLE ||
@@ -30,7 +30,7 @@ static int gap_before(const struct page *page, size_t index)
 int part_height(const struct page *page, size_t index, int width)
 {
     const struct part *part = &page->parts.items[index];
-    int gap = gap_before(page, index);
+    int gap = part_gap(page, index);
     if (part->kind == PART_TABLE)
         return gap + 1 + (int)rows_shown(part) + (rows_shown(part) < part->table->row_count);
     if (part->kind == PART_CHART)
@@ -89,7 +89,7 @@ static void draw_supporting_table(struct canvas canvas, const struct part *part)
 void draw_part(struct canvas canvas, const struct page *page, size_t index)
 {
     const struct part *part = &page->parts.items[index];
-    int gap = gap_before(page, index);
+    int gap = part_gap(page, index);
     canvas = canvas_part(canvas, 0, gap, canvas.width, canvas.height - gap);
     if (part->kind == PART_TABLE)
         draw_supporting_table(canvas, part);

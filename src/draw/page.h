@@ -6,6 +6,7 @@
 
 /* With the blank line that sets a part off from the one before it. */
 int part_height(const struct page *page, size_t index, int width);
+int part_gap(const struct page *page, size_t index); /* the empty lines at its top */
 void draw_part(struct canvas canvas, const struct page *page, size_t index);
 int page_height(const struct page *page, int width);
 void draw_page(struct canvas canvas, const struct page *page);

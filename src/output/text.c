@@ -50,14 +50,20 @@ static void draw_rows(const void *context, size_t first, size_t end, struct buff
     canvas_free(canvas);
 }
 
+/* It frees the canvas. */
+static void add_canvas(struct buffer *out, struct canvas canvas, bool colour)
+{
+    for (int y = 0; y < canvas.height; y++)
+        canvas_write_row(canvas, y, colour, out);
+    canvas_free(canvas);
+}
+
 static void write_canvas(FILE *file, struct canvas canvas, bool colour)
 {
     struct buffer out = { 0 };
-    for (int y = 0; y < canvas.height; y++)
-        canvas_write_row(canvas, y, colour, &out);
+    add_canvas(&out, canvas, colour);
     write_buffer(file, &out);
     buffer_free(&out);
-    canvas_free(canvas);
 }
 
 static void write_table(FILE *file, const struct table_view *view, int width, bool colour)
@@ -83,19 +89,58 @@ static void write_table(FILE *file, const struct table_view *view, int width, bo
     write_rows(file, view->count, !view->table->is_serial, is_plain ? write_plain_rows : draw_rows, &text);
 }
 
+struct text_parts {
+    const struct page *page;
+    size_t first;
+    int width;
+    bool colour;
+};
+
+static void write_plain_line(const struct page *page, size_t index, struct buffer *out)
+{
+    buffer_add(out, "\n", (size_t)part_gap(page, index));
+    size_t first = out->length;
+    text_add_visible(out, page->parts.items[index].text);
+    while (out->length > first && out->bytes[out->length - 1] == ' ')
+        out->length--;
+    buffer_add_char(out, '\n');
+}
+
+static void draw_parts(const void *context, size_t first, size_t end, struct buffer *out)
+{
+    const struct text_parts *parts = context;
+    for (size_t i = parts->first + first; i < parts->first + end; i++) {
+        const struct part *part = &parts->page->parts.items[i];
+        bool is_whole_line = !parts->width && part->text && !part->chart;
+        if (is_whole_line && !parts->colour) {
+            write_plain_line(parts->page, i, out);
+            continue;
+        }
+        int width = parts->width ? parts->width : is_whole_line ? text_width(part->text) + 1 : USUAL_TEXT_WIDTH;
+        struct canvas canvas = canvas_new(width, part_height(parts->page, i, width));
+        draw_part(canvas, parts->page, i);
+        add_canvas(out, canvas, parts->colour);
+    }
+}
+
+static bool is_short(const struct part *part)
+{
+    return part->kind != PART_TABLE && part->kind != PART_TIMELINE;
+}
+
+/* There may be lines and charts for each of a million rows, so runs of those are drawn in parallel. */
 void write_text(FILE *file, const struct page *page, const struct table_view *data, int width, bool colour)
 {
-    for (size_t i = 0; i < page->parts.count && !ferror(file); i++) {
+    for (size_t i = 0, count; i < page->parts.count && !ferror(file); i += count) {
         const struct part *part = &page->parts.items[i];
+        for (count = 1; is_short(part) && i + count < page->parts.count && is_short(part + count);)
+            count++;
         if (part->kind == PART_TABLE && data && part->table == data->table) {
             fputs(i ? "\n" : "", file);
             write_table(file, data, width, colour);
-            continue;
+        } else {
+            write_rows(file, count, true, draw_parts, &(struct text_parts){ page, i, width, colour });
         }
-        int own_width = width ? width : part->text && !part->chart ? text_width(part->text) + 1 : USUAL_TEXT_WIDTH;
-        struct canvas canvas = canvas_new(own_width, part_height(page, i, own_width));
-        draw_part(canvas, page, i);
-        write_canvas(file, canvas, colour);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/timeline/index.h"
 
 #include "base/minmax.h"
-#include "base/parallel.h"
 #include "base/progress.h"
 #include "base/sort.h"
 #include "store/nesting.h"
@@ -49,7 +48,7 @@ static void summarise(struct timeline_row *row, struct arena *arena)
 }
 
 /* Each span goes below its parent, on the first row that is free. Rounding may make neighbours overlap a little. */
-static void pack(struct timeline_lane *packed, struct timeline_row whole)
+static void pack(struct timeline_lane *packed, struct timeline_row whole, struct arena *arena)
 {
     const struct lane *lane = whole.lane;
     uint32_t *row_of = NEW_UNCLEARED(uint32_t, lane->count);
@@ -69,8 +68,8 @@ static void pack(struct timeline_lane *packed, struct timeline_row whole)
         row_of[i] = row;
     }
     packed->row_count = (uint32_t)counts.count;
-    packed->rows = ARENA_NEW(&packed->arena, struct timeline_row, counts.count);
-    uint32_t *spans = counts.count > 1 ? ARENA_NEW(&packed->arena, uint32_t, lane->count) : NULL;
+    packed->rows = ARENA_NEW(arena, struct timeline_row, counts.count);
+    uint32_t *spans = counts.count > 1 ? ARENA_NEW(arena, uint32_t, lane->count) : NULL;
     for (size_t row = 0, used = 0; row < counts.count; used += counts.items[row++]) {
         packed->rows[row] = whole;
         packed->rows[row].spans = spans ? spans + used : NULL;
@@ -83,9 +82,16 @@ static void pack(struct timeline_lane *packed, struct timeline_row whole)
     VEC_FREE(counts);
 }
 
-static void find_furthest(struct timeline_lane *packed, struct timeline_row whole)
+static void keep_whole(struct timeline_lane *packed, struct timeline_row whole, struct arena *arena)
 {
-    packed->furthest = ARENA_NEW(&packed->arena, uint8_t, whole.lane->count / REACH_BLOCK + 1);
+    whole.count = whole.lane->count;
+    packed->row_count = 1;
+    packed->rows = memcpy(ARENA_NEW(arena, struct timeline_row, 1), &whole, sizeof whole);
+}
+
+static void find_furthest(struct timeline_lane *packed, struct timeline_row whole, struct arena *arena)
+{
+    packed->furthest = ARENA_NEW(arena, uint8_t, whole.lane->count / REACH_BLOCK + 1);
     for (uint32_t first = 0; first < whole.lane->count; first += REACH_BLOCK) {
         int64_t furthest_ns = INT64_MIN;
         uint8_t furthest = 0;
@@ -103,15 +109,18 @@ static void index_lane(void *context, size_t index, size_t worker)
     struct timeline *timeline = context;
     const struct lane *lane = &timeline->profile->lanes.items[index];
     struct timeline_lane *packed = &timeline->lanes[index];
-    (void)worker;
+    struct arena *arena = &timeline->arenas[worker];
     struct timeline_row whole = { .lane = lane,
                                   .end_of_unfinished_ns = lane_recording(timeline->profile, lane)->end_ns };
     if (cancel_requested())
         return;
-    pack(packed, whole);
-    find_furthest(packed, whole);
+    if (lane->count && !lane->parent && lane->side != SIDE_NEITHER && lane_is_in_single_file(lane))
+        keep_whole(packed, whole, arena);
+    else
+        pack(packed, whole, arena);
+    find_furthest(packed, whole, arena);
     for (uint32_t row = 0; row < packed->row_count && !cancel_requested(); row++)
-        summarise(&packed->rows[row], &packed->arena);
+        summarise(&packed->rows[row], arena);
 }
 
 struct timeline *timeline_new(const struct profile *profile)
@@ -120,7 +129,7 @@ struct timeline *timeline_new(const struct profile *profile)
     timeline->profile = profile;
     timeline->lanes = NEW_ARRAY(struct timeline_lane, profile->lanes.count);
     tracks_init(&timeline->tracks, profile);
-    parallel_for(profile->lanes.count, index_lane, timeline);
+    parallel_run(profile_workers(profile), profile->lanes.count, index_lane, timeline);
     timeline->track_rows = NEW_ARRAY(uint32_t, timeline->tracks.count);
     for (size_t l = 0; l < profile->lanes.count; l++) {
         uint32_t *rows = &timeline->track_rows[timeline->tracks.of_lane[l]];
@@ -136,8 +145,8 @@ void timeline_free(struct timeline *timeline)
 {
     if (!timeline)
         return;
-    for (size_t l = 0; l < timeline->profile->lanes.count; l++)
-        arena_free(&timeline->lanes[l].arena);
+    for (size_t worker = 0; worker < MAX_WORKERS; worker++)
+        arena_free(&timeline->arenas[worker]);
     tracks_free(&timeline->tracks);
     mem_free(timeline->lanes);
     mem_free(timeline->track_rows);

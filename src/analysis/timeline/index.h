@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/scope.h"
+#include "base/parallel.h"
 #include "store/tracks.h"
 
 enum { ROW_BLOCK = 16, REACH_BLOCK = 64 };
@@ -21,7 +22,6 @@ struct timeline_lane {
     struct timeline_row *rows;
     uint32_t row_count;
     uint8_t *furthest; /* of each REACH_BLOCK spans of the lane, the place of one that reaches furthest */
-    struct arena arena;
 };
 
 struct timeline {
@@ -29,6 +29,7 @@ struct timeline {
     struct tracks tracks;
     struct timeline_lane *lanes;
     uint32_t *track_rows; /* by track: the most rows of any of its lanes */
+    struct arena arenas[MAX_WORKERS];
 };
 
 /* NULL if cancelled. */

@@ -92,6 +92,12 @@ struct cell_range {
     size_t first, end;
 };
 
+static size_t column_of(struct window window, int64_t time_ns, size_t width)
+{
+    time_ns = CLAMP(time_ns, window.from_ns, window.to_ns);
+    return (size_t)(((__int128)time_ns - window.from_ns) * (__int128)width / ((__int128)window.to_ns - window.from_ns));
+}
+
 static void fill_from_row(const struct timeline_view *view, uint32_t l, uint32_t r, struct cell_range range,
                           size_t width, struct timeline_cell *cells)
 {
@@ -115,6 +121,11 @@ static void fill_from_row(const struct timeline_view *view, uint32_t l, uint32_t
                 cells[x].busy = busy;
             }
             busy_before = busy_after;
+        } else if (first == row->count) {
+            break;
+        } else { /* the cells before the next span's are empty too */
+            x = MAX(x + 1, column_of(view->window, row_start(row, first), width)) - 1;
+            to_ns = window_edge(view->window, x + 1, width);
         }
         first = end;
         from_ns = to_ns;
@@ -147,12 +158,6 @@ static void mark_cells(const struct timeline_view *view, uint32_t l, uint32_t r,
         cells[x].lit |= view->lit && is_marked(view->lit, l, r, &row, end, from_ns);
         cells[x].dimmed &= !(view->kept && is_marked(view->kept, l, r, &row, end, from_ns));
     }
-}
-
-static size_t column_of(struct window window, int64_t time_ns, size_t width)
-{
-    time_ns = CLAMP(time_ns, window.from_ns, window.to_ns);
-    return (size_t)(((__int128)time_ns - window.from_ns) * (__int128)width / ((__int128)window.to_ns - window.from_ns));
 }
 
 void timeline_fill_cells(const struct timeline_view *view, struct timeline_line line, size_t width,

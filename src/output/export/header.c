@@ -9,8 +9,11 @@ static void add_key(struct buffer *out, const char *key)
     char last = out->bytes[out->length - 1];
     if (last != '{' && last != '[')
         buffer_add_char(out, ',');
-    if (key)
-        buffer_printf(out, "\"%s\":", key);
+    if (!key)
+        return;
+    buffer_add_char(out, '"');
+    buffer_add_text(out, key);
+    buffer_add_text(out, "\":");
 }
 
 static void open_with(struct buffer *out, const char *key, char bracket)
@@ -33,7 +36,9 @@ static void add_integer(struct buffer *out, const char *key, int64_t value)
     if (value == ABSENT)
         return;
     add_key(out, key);
-    buffer_printf(out, "\"%lld\"", (long long)value);
+    buffer_add_char(out, '"');
+    buffer_add_integer(out, value);
+    buffer_add_char(out, '"');
 }
 
 static void add_flag(struct buffer *out, const char *key, bool flag)
