@@ -20,6 +20,7 @@ VIEWS = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "
 VIEWS += ["ops --by shape", "ops --format csv", "report"]
 GPU_VIEWS = [*VIEWS, "devices", "ranks"]
 LOG_VIEWS = ["memory", "columns", "memory --by dtype", "info", "report", "convert --format arrow"]
+SHAPE_VIEWS = ["tree -n 50", "calls -n 50", "timeline -n 50", "report"]
 LONG_OUTPUTS = [("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")]
 
 
@@ -148,14 +149,16 @@ class Bench:
             for view in commands:
                 show_small(f"{paths[0].name[:12]}: {view}" if paths else view, self.command(view, *paths))
         for name in sorted(SHAPES.keys() - {"large-args"}):
-            show_small(f"1 MB of {name}: ops", self.command("ops -n 50", self.inputs.shape(name, 1)))
+            path = self.inputs.shape(name, 1)
+            for view in ("ops -n 50", *SHAPE_VIEWS, "hist -n 50", "convert --format arrow"):
+                show_small(f"1 MB of {name}: {view.split()[0]}", self.command(view, path))
 
     def shapes(self) -> None:
         """Odd shapes, by the same targets. Like the baseline, they print only their first rows."""
         paths = {name: self.inputs.shape(name, self.size) for name in SHAPES}
         paths |= {"ten-million": self.inputs.ten_million_spans(), "unique-names": self.inputs.unique_names()}
         for name, path in paths.items():
-            views = ["memory", "report"] if name == "counters" else ["tree -n 50", "calls -n 50", "timeline", "report"]
+            views = ["memory", "report"] if name == "counters" else SHAPE_VIEWS
             ops, peer, *costs = self.best(
                 self.command("ops -n 50", path), self.peer_on(path), *(self.command(view, path) for view in views)
             )
@@ -247,7 +250,8 @@ class Bench:
         large.unlink()
         for name in SHAPES:
             usual, large = (self.inputs.shape(name, size) for size in (self.size, self.size * 10))
-            self.show_growth(f"{name}: ops", "ops -n 50", [usual], [large])
+            for view in ("ops -n 50", "report"):  # a report asks nearly every other question
+                self.show_growth(f"{name}: {view}", view, [usual], [large])
             large.unlink()  # or the inputs would take 60 GB
 
     def ranks(self) -> None:

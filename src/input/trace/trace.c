@@ -4,7 +4,7 @@
 #include "input/json/values.h"
 #include "input/trace/samples.h"
 
-enum { MANY_LANES = 256, VERY_MANY_LANES = 1024 };
+enum { MANY_LANES = 256, VERY_MANY_LANES = 1024, MOST_SPARE_LANES = 16384 };
 
 struct trace *trace_new(struct profile *profile, const struct load_options *options)
 {
@@ -77,7 +77,7 @@ static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
     if (trace->lanes.count == VERY_MANY_LANES)
         mem_expect_many_blocks(true);
     if (trace->lanes.count == trace->lanes.capacity) /* they are large, and slow to move */
-        VEC_RESERVE(trace->lanes, trace->lanes.count * 3);
+        VEC_RESERVE(trace->lanes, trace->lanes.count + MIN(trace->lanes.count * 8, MOST_SPARE_LANES));
     return (uint32_t)VEC_PUSH(trace->lanes, lane);
 }
 
