@@ -13,13 +13,7 @@
 #include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES = 128 };
-/* How far malloc's heaps grow at a time, and the size from which a block is mapped by itself. */
-enum {
-    USUAL_STEP_BYTES = 1 << 20,
-    USUAL_MAPPED_BYTES = 1 << 20,
-    HUGE_STEP_BYTES = 64 << 20,
-    HUGE_MAPPED_BYTES = 4 << 20
-};
+enum { HEAP_BLOCK_BYTES = 4 << 20 }; /* once the heaps are huge, smaller blocks always come from them */
 
 static atomic_size_t bytes_in_use;
 static atomic_bool has_huge_heaps;
@@ -75,7 +69,7 @@ static void *account(void *block, size_t released)
     atomic_fetch_add_explicit(&bytes_in_use, bytes - released, memory_order_relaxed);
     if (bytes >= HUGE_PAGE_BYTES)
         prefer_huge_pages(block, bytes);
-    if (bytes < HUGE_MAPPED_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
+    if (bytes < HEAP_BLOCK_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
         prefer_huge_pages_ahead(block, bytes);
     return block;
 }
@@ -120,19 +114,22 @@ char *mem_strdup(const char *text)
 void mem_set_up(void)
 {
 #ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES / 2);
     mallopt(M_TRIM_THRESHOLD, HUGE_PAGE_BYTES);
+    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES / 2);
 #endif
-    mem_expect_many_blocks(false);
 }
 
-/* A heap that grows a little at a time never has room for a huge page. */
-void mem_expect_many_blocks(bool expects)
+/* A heap that grows a little at a time never has room for a huge page. A thread's heap is padded only when it is made.
+ */
+void mem_expect_many_blocks(void)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, expects ? HUGE_MAPPED_BYTES : USUAL_MAPPED_BYTES);
-    mallopt(M_TOP_PAD, expects ? HUGE_STEP_BYTES : USUAL_STEP_BYTES);
+    enum { WHOLE_HEAP_BYTES = 64 << 20 };
+    mallopt(M_MMAP_THRESHOLD, HEAP_BLOCK_BYTES);
+    mallopt(M_TOP_PAD, WHOLE_HEAP_BYTES);
 #endif
-    atomic_store_explicit(&has_huge_heaps, expects, memory_order_relaxed);
+    atomic_store_explicit(&has_huge_heaps, true, memory_order_relaxed);
 }
 
 void mem_set_limit(size_t bytes)

@@ -23,8 +23,9 @@ void mem_set_up(void);
 void mem_set_limit(size_t bytes);
 void mem_set_fatal_hook(void (*hook)(const char *message));
 
-/* While thousands of small blocks grow side by side, they get huge pages too, and freed memory is kept longer. */
-void mem_expect_many_blocks(bool expects);
+/* For when thousands of small blocks will grow side by side. From now on they get huge pages too, and freed memory is
+ * kept for longer. */
+void mem_expect_many_blocks(void);
 void mem_give_back(void); /* returns freed pages from the middle of the heap */
 size_t mem_in_use(void);
 size_t mem_limit(void);

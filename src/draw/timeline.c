@@ -78,7 +78,7 @@ static void draw_name(struct canvas canvas, const struct timeline_view *view, si
                       bool under_headings)
 {
     struct timeline_line line = view->lines[index];
-    const struct track *track = &view->timeline->tracks.list[line.track];
+    const struct track *track = &view->timeline->tracks->list[line.track];
     bool is_first = line.row == 0 || line.row == FOLDED_ROW,
          has_heading = under_headings && *track->thread && *track->group;
     uint32_t shown = line.row == FOLDED_ROW ? 1 : line.row + 1, rows = view->timeline->track_rows[line.track];
@@ -106,7 +106,7 @@ void draw_timeline_lines(struct canvas canvas, const struct timeline_view *view,
     for (int y = 0; y < canvas.height && first + (size_t)y < view->line_count; y++) {
         struct timeline_line line = view->lines[first + (size_t)y];
         if (line.row == GROUP_HEADING) {
-            canvas_fit_text(canvas, 0, y, canvas.width, view->timeline->tracks.list[line.track].group, STYLE_BOLD,
+            canvas_fit_text(canvas, 0, y, canvas.width, view->timeline->tracks->list[line.track].group, STYLE_BOLD,
                             NULL);
             continue;
         }

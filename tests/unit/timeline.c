@@ -26,7 +26,7 @@ static void on_random_profiles(void (*check)(const struct fixture *fixture))
         random_seed(seed);
         struct fixture fixture = { .profile = random_profile(1 + random_below(3000)) };
         fixture.naming = plain_naming(fixture.profile);
-        fixture.timeline = timeline_new(fixture.profile);
+        fixture.timeline = timeline_new(fixture.naming);
         fixture.selection =
             selection_new(&(struct query){ fixture.profile, fixture.naming, &(struct scope){ 0 } }, ALL_SIDES, &err);
         fixture.marks = marks_new(fixture.timeline, fixture.selection, fixture.selection->label_rows[0]);
@@ -149,7 +149,7 @@ static void threads_mark_the_spans_of_one_lane(void **state)
     parallel_set_workers(3);
     struct profile *profile = random_profile(120000);
     struct naming *naming = plain_naming(profile);
-    struct timeline *timeline = timeline_new(profile);
+    struct timeline *timeline = timeline_new(naming);
     struct selection *selection = selection_new(&(struct query){ profile, naming, &scope }, ALL_SIDES, &err);
     struct marks *marks = marks_new(timeline, selection, selection->label_rows[0]);
     for (uint32_t l = 0; l < profile->lanes.count; l++) {

@@ -74,7 +74,7 @@ static void choose_lines(struct pictures *pictures, uint32_t depth, size_t most_
 {
     uint32_t *shown = tracks_in_selection(pictures->selection), deepest = 0;
     for (;; depth = (depth + 1) / 2) {
-        for (uint32_t t = 0; t < pictures->timeline->tracks.count; t++) {
+        for (uint32_t t = 0; t < pictures->timeline->tracks->count; t++) {
             shown[t] = shown[t] ? depth : 0;
             deepest = shown[t] ? MAX(deepest, pictures->timeline->track_rows[t]) : deepest;
         }
@@ -136,7 +136,7 @@ bool timeline_describe(const struct query *query, const struct timeline_request 
     table->free_context = pictures_free;
     page->data = table;
     fill_lanes(table, selection);
-    pictures->timeline = request->with_pictures ? timeline_new(query->profile) : NULL;
+    pictures->timeline = request->with_pictures ? timeline_new(query->naming) : NULL;
     if (pictures->timeline)
         add_pictures(query, request, pictures, page);
     return cancel_check(err);

@@ -25,8 +25,8 @@ static struct lane_merge merge_with_fellows(const struct profile *profile, uint3
 struct window next_idle_gap(const struct timeline *timeline, uint32_t track, struct window within, struct window after)
 {
     struct window best = { 0, 0 };
-    for (uint32_t t = 0; t < timeline->tracks.list[track].lane_count; t++) {
-        struct lane_merge merge = merge_with_fellows(timeline->profile, timeline->tracks.list[track].lanes[t]);
+    for (uint32_t t = 0; t < timeline->tracks->list[track].lane_count; t++) {
+        struct lane_merge merge = merge_with_fellows(timeline->profile, timeline->tracks->list[track].lanes[t]);
         int64_t busy_until_ns = INT64_MIN;
         uint32_t first, end;
         for (const struct lane *lane; (lane = lane_merge_next(&merge, &first, &end));) {

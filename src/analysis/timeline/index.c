@@ -123,16 +123,17 @@ static void index_lane(void *context, size_t index, size_t worker)
         summarise(&packed->rows[row], arena);
 }
 
-struct timeline *timeline_new(const struct profile *profile)
+struct timeline *timeline_new(const struct naming *naming)
 {
+    const struct profile *profile = naming->profile;
     struct timeline *timeline = NEW(struct timeline);
     timeline->profile = profile;
     timeline->lanes = NEW_ARRAY(struct timeline_lane, profile->lanes.count);
-    tracks_init(&timeline->tracks, profile);
+    timeline->tracks = &naming->tracks;
     parallel_run(profile_workers(profile), profile->lanes.count, index_lane, timeline);
-    timeline->track_rows = NEW_ARRAY(uint32_t, timeline->tracks.count);
+    timeline->track_rows = NEW_ARRAY(uint32_t, timeline->tracks->count);
     for (size_t l = 0; l < profile->lanes.count; l++) {
-        uint32_t *rows = &timeline->track_rows[timeline->tracks.of_lane[l]];
+        uint32_t *rows = &timeline->track_rows[timeline->tracks->of_lane[l]];
         *rows = MAX(*rows, timeline->lanes[l].row_count);
     }
     if (!cancel_requested())
@@ -147,7 +148,6 @@ void timeline_free(struct timeline *timeline)
         return;
     for (size_t worker = 0; worker < MAX_WORKERS; worker++)
         arena_free(&timeline->arenas[worker]);
-    tracks_free(&timeline->tracks);
     mem_free(timeline->lanes);
     mem_free(timeline->track_rows);
     mem_free(timeline);

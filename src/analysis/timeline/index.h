@@ -26,14 +26,14 @@ struct timeline_lane {
 
 struct timeline {
     const struct profile *profile;
-    struct tracks tracks;
+    const struct tracks *tracks;
     struct timeline_lane *lanes;
     uint32_t *track_rows; /* by track: the most rows of any of its lanes */
     struct arena arenas[MAX_WORKERS];
 };
 
-/* NULL if cancelled. */
-struct timeline *timeline_new(const struct profile *profile);
+/* It serves any naming of the profile, but borrows the tracks of this one. NULL if cancelled. */
+struct timeline *timeline_new(const struct naming *naming);
 void timeline_free(struct timeline *timeline);
 
 static inline uint32_t row_span(const struct timeline_row *row, uint32_t place)

@@ -60,10 +60,10 @@ uint8_t *op_colours(const struct naming *naming)
 
 void timeline_lay_out(const struct timeline *timeline, const uint32_t *rows_shown, bool headings, line_list *lines)
 {
-    const struct track *tracks = timeline->tracks.list;
+    const struct track *tracks = timeline->tracks->list;
     const char *group = "";
     lines->count = 0;
-    for (uint32_t track = 0; track < timeline->tracks.count; track++) {
+    for (uint32_t track = 0; track < timeline->tracks->count; track++) {
         if (!rows_shown[track])
             continue;
         if (headings && *tracks[track].thread && !same_text(group, tracks[track].group) && *tracks[track].group)
@@ -164,7 +164,7 @@ void timeline_fill_cells(const struct timeline_view *view, struct timeline_line 
                          struct timeline_cell *cells)
 {
     const struct profile *profile = view->timeline->profile;
-    const struct track *track = &view->timeline->tracks.list[line.track];
+    const struct track *track = &view->timeline->tracks->list[line.track];
     for (size_t x = 0; x < width; x++)
         cells[x] = (struct timeline_cell){ .span = NO_SPAN, .dimmed = view->kept != NULL };
     for (uint32_t i = 0; i < track->lane_count && line.row != GROUP_HEADING && width; i++) {

@@ -4,7 +4,7 @@
 #include "input/json/values.h"
 #include "input/trace/samples.h"
 
-enum { MANY_LANES = 256, VERY_MANY_LANES = 1024, MOST_SPARE_LANES = 16384 };
+enum { MANY_LANES = 256, VERY_MANY_LANES = 1024 };
 
 struct trace *trace_new(struct profile *profile, const struct load_options *options)
 {
@@ -34,8 +34,6 @@ void trace_free(struct trace *trace)
         lane_free(&lane->spans);
         mark_list_drop(&lane->marks);
     }
-    if (trace->lanes.count > VERY_MANY_LANES)
-        mem_expect_many_blocks(false);
     header_free(&trace->header);
     restorer_free(trace->restorer);
     signatures_free(&trace->signatures);
@@ -74,10 +72,10 @@ static void learn_signature(struct trace *trace, struct spelling *spelling)
 static uint32_t add_lane(struct trace *trace, uint32_t process, uint32_t tid)
 {
     struct trace_lane lane = { .process = process, .tid = tid, .sort_index = ABSENT, .twin = NO_ID };
-    if (trace->lanes.count == VERY_MANY_LANES)
-        mem_expect_many_blocks(true);
-    if (trace->lanes.count == trace->lanes.capacity) /* they are large, and slow to move */
-        VEC_RESERVE(trace->lanes, trace->lanes.count + MIN(trace->lanes.count * 8, MOST_SPARE_LANES));
+    if (trace->lanes.count == VERY_MANY_LANES) {
+        mem_expect_many_blocks();
+        VEC_RESERVE(trace->lanes, (size_t)8 * VERY_MANY_LANES); /* they are large, and slow to move */
+    }
     return (uint32_t)VEC_PUSH(trace->lanes, lane);
 }
 

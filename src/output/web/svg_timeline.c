@@ -83,7 +83,7 @@ static void add_line(struct painter *painter, int y, size_t narrowest_bar)
 
 static void add_name(struct buffer *out, const struct timeline_view *view, struct timeline_line line, int y)
 {
-    const struct track *track = &view->timeline->tracks.list[line.track];
+    const struct track *track = &view->timeline->tracks->list[line.track];
     bool has_heading = *track->thread && *track->group;
     if (line.row == GROUP_HEADING) {
         buffer_add_text(out, "<g font-weight=\"600\">");

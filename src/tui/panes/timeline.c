@@ -12,7 +12,7 @@ enum { TOP_ROWS = 2 };
 
 static bool make_index(struct task *task, struct error *err)
 {
-    task->result->timeline = timeline_new(task->query.profile);
+    task->result->timeline = timeline_new(task->query.naming);
     return task->result->timeline || error_set(err, ERROR_CANCELLED, "cancelled");
 }
 
@@ -66,13 +66,14 @@ static void unfold_at_first(struct timeline_pane *pane, const struct timeline *t
 {
     enum { DEEPEST_AT_FIRST = 40 };
     int room = pane->pane.explorer->height - 9;
-    pane->rows_shown = NEW_ARRAY(uint32_t, timeline->tracks.count);
+    pane->rows_shown = NEW_ARRAY(uint32_t, timeline->tracks->count);
     for (uint32_t depth = DEEPEST_AT_FIRST; depth; depth--) {
         int64_t lines = 0;
-        for (uint32_t track = 0; track < timeline->tracks.count; track++) {
-            pane->rows_shown[track] = timeline->tracks.list[track].side == SIDE_NEITHER ? 1 : depth;
-            lines += MIN(pane->rows_shown[track], timeline->track_rows[track]) +
-                     (!track || !same_text(timeline->tracks.list[track].group, timeline->tracks.list[track - 1].group));
+        for (uint32_t track = 0; track < timeline->tracks->count; track++) {
+            pane->rows_shown[track] = timeline->tracks->list[track].side == SIDE_NEITHER ? 1 : depth;
+            lines +=
+                MIN(pane->rows_shown[track], timeline->track_rows[track]) +
+                (!track || !same_text(timeline->tracks->list[track].group, timeline->tracks->list[track - 1].group));
         }
         if (lines <= room)
             break;
@@ -82,7 +83,7 @@ static void unfold_at_first(struct timeline_pane *pane, const struct timeline *t
 /* Beside other panes there is room only for one line of each lane that counts, and for where a job hangs. */
 static bool earns_a_line(const struct timeline *timeline, uint32_t track)
 {
-    const struct track *about = &timeline->tracks.list[track];
+    const struct track *about = &timeline->tracks->list[track];
     return about->side != SIDE_NEITHER ||
            (timeline->profile->lanes.items[about->lanes[0]].flags && !same_text(about->thread, "async"));
 }
@@ -101,10 +102,10 @@ static void find_cursor(struct timeline_pane *pane)
 
 static void lay_out(struct timeline_pane *pane, const struct timeline *timeline, const uint32_t *in_scope)
 {
-    uint32_t *rows = NEW_UNCLEARED(uint32_t, timeline->tracks.count);
+    uint32_t *rows = NEW_UNCLEARED(uint32_t, timeline->tracks->count);
     if (!pane->rows_shown)
         unfold_at_first(pane, timeline);
-    for (uint32_t track = 0; track < timeline->tracks.count; track++)
+    for (uint32_t track = 0; track < timeline->tracks->count; track++)
         rows[track] = in_scope && !in_scope[track] ? 0
                       : pane->pane.is_alone        ? pane->rows_shown[track]
                                                    : earns_a_line(timeline, track);

@@ -39,7 +39,7 @@ void timeline_pane_choose(struct timeline_pane *pane, struct span_ref span, bool
         return;
     const struct lane *lane = profile_lane(view.timeline->profile, span);
     uint32_t place, row = timeline_locate(view.timeline, span, &place),
-                    track = view.timeline->tracks.of_lane[span.lane];
+                    track = view.timeline->tracks->of_lane[span.lane];
     pane->rows_shown[track] = MAX(pane->rows_shown[track], row ? row + 2 : 1);
     pane->at = (struct timeline_line){ track, row };
     pane->fold_version++;
@@ -68,7 +68,7 @@ static struct span_ref neighbour(struct timeline_pane *pane, const struct timeli
                                  bool forward)
 {
     struct timeline_line line = view->lines[pane->cursor];
-    const struct track *track = &view->timeline->tracks.list[line.track];
+    const struct track *track = &view->timeline->tracks->list[line.track];
     uint32_t own_place = 0, r = from.lane != NO_ID       ? timeline_locate(view->timeline, from, &own_place)
                                 : line.row == FOLDED_ROW ? 0
                                                          : line.row;
@@ -103,7 +103,7 @@ static uint32_t busiest_device_track(const struct timeline_view *view, uint32_t 
 {
     uint32_t most = 0;
     for (size_t i = 0; i < view->line_count; i++) {
-        const struct track *track = &view->timeline->tracks.list[view->lines[i].track];
+        const struct track *track = &view->timeline->tracks->list[view->lines[i].track];
         uint32_t count = track->side == SIDE_DEVICE ? view->timeline->profile->lanes.items[track->lanes[0]].count : 0;
         otherwise = count > most ? view->lines[i].track : otherwise;
         most = MAX(most, count);
@@ -117,7 +117,7 @@ static void go_to_gap(struct timeline_pane *pane, const struct timeline_view *vi
     struct explorer *explorer = pane->pane.explorer;
     struct query query = explorer_query(explorer);
     uint32_t track = view->lines[pane->cursor].track;
-    if (!pane->has_moved && view->timeline->tracks.list[track].side != SIDE_DEVICE)
+    if (!pane->has_moved && view->timeline->tracks->list[track].side != SIDE_DEVICE)
         track = busiest_device_track(view, track);
     struct window gap = next_idle_gap(view->timeline, track, scope_extent(&query), pane->gap);
     if (gap.from_ns == gap.to_ns) {
