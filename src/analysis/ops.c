@@ -115,6 +115,11 @@ static void ops_free(void *context)
     mem_free(ops);
 }
 
+static const char *row_name(const void *table, uint32_t row)
+{
+    return make_row(((const struct table *)table)->context, row).name;
+}
+
 static enum tone row_tone(const struct table *table, size_t row)
 {
     return make_row(table->context, row).kind == KIND_WAIT ? TONE_DIM : TONE_NORMAL;
@@ -256,7 +261,7 @@ struct table *ops_table(const struct query *query, struct error *err)
     struct table *table = table_new(&op_columns, ops->totals.row_count, 0);
     table->context = ops;
     table->free_context = ops_free;
-    table->tie_name = table_first_text;
+    table->tie_name = row_name;
     table->tone = row_tone;
     survey_rows(table);
     table->caption = ops_caption(table, NULL, &table->arena);

@@ -32,35 +32,9 @@ static inline int64_t number_key(struct value value, const struct column *column
     return upwards ? key : -key;
 }
 
-/* Equal texts get equal keys. */
-static void rank_texts(const struct table *table, size_t column, bool upwards, uint32_t *order, int64_t *keys,
-                       size_t count)
-{
-    struct text_column texts = { table, column };
-    sort_by_texts(order, count, text_at, &texts);
-    const char *previous = "";
-    for (size_t i = 0, rank = 0; i < count; i++) {
-        const char *text = text_at(&texts, order[i]);
-        rank += text != previous && !same_text(text, previous);
-        keys[i] = !*text ? INT64_MAX : upwards ? (int64_t)rank : -(int64_t)rank;
-        previous = text;
-    }
-}
-
 const char *table_first_text(const void *table, uint32_t row)
 {
     return text_at(&(struct text_column){ table, 0 }, row);
-}
-
-struct ordered_rows {
-    const struct table *table;
-    uint32_t *order;
-};
-
-static void sort_by_name(void *context, size_t first, size_t end)
-{
-    const struct ordered_rows *rows = context;
-    sort_by_texts(rows->order + first, end - first, rows->table->tie_name, rows->table);
 }
 
 struct sorting {
@@ -68,12 +42,13 @@ struct sorting {
     size_t column;
     const struct column *about; /* NULL for the rows' own order */
     bool upwards;
+    bool heeds_cancel; /* texts then all read as empty, which ends a sort quickly */
 };
 
 static struct sorting sorting_of(const struct table *table, size_t column, bool reverse)
 {
     const struct column *about = column == SIZE_MAX ? NULL : &table->columns->list[column];
-    return (struct sorting){ table, column, about, (!about || column_sorts_upwards(about)) != reverse };
+    return (struct sorting){ table, column, about, (!about || column_sorts_upwards(about)) != reverse, false };
 }
 
 static bool is_by_text(const struct sorting *by)
@@ -88,23 +63,59 @@ static inline int64_t key_of(const struct sorting *by, uint32_t row)
     return number_key(table_get(by->table, row, by->column), by->about, by->upwards);
 }
 
+static const char *text_to_sort(const void *context, uint32_t row)
+{
+    const struct sorting *by = context;
+    return by->heeds_cancel && cancel_requested() ? "" : text_at(&(struct text_column){ by->table, by->column }, row);
+}
+
+static const char *name_to_sort(const void *context, uint32_t row)
+{
+    const struct sorting *by = context;
+    return by->heeds_cancel && cancel_requested() ? "" : by->table->tie_name(by->table, row);
+}
+
+/* Equal texts get equal keys. */
+static void rank_texts(const struct sorting *by, uint32_t *order, int64_t *keys, size_t count)
+{
+    sort_by_texts(order, count, text_to_sort, by);
+    const char *previous = "";
+    for (size_t i = 0, rank = 0; i < count; i++) {
+        const char *text = text_to_sort(by, order[i]);
+        rank += text != previous && !same_text(text, previous);
+        keys[i] = !*text ? INT64_MAX : by->upwards ? (int64_t)rank : -(int64_t)rank;
+        previous = text;
+    }
+}
+
+struct ordered_rows {
+    const struct sorting *by;
+    uint32_t *order;
+};
+
+static void sort_by_name(void *context, size_t first, size_t end)
+{
+    const struct ordered_rows *rows = context;
+    sort_by_texts(rows->order + first, end - first, name_to_sort, rows->by);
+}
+
 static void sort_front(const struct sorting *by, uint32_t *order, size_t count, size_t wanted)
 {
     int64_t *keys = NEW_UNCLEARED(int64_t, count);
     if (is_by_text(by))
-        rank_texts(by->table, by->column, by->upwards, order, keys, count);
+        rank_texts(by, order, keys, count);
     else
         for (size_t i = 0; i < count; i++)
             keys[i] = key_of(by, order[i]);
     sort_by_keys(keys, order, count);
     if (by->table->tie_name)
-        each_tie(keys, count, MIN(wanted, count), sort_by_name, &(struct ordered_rows){ by->table, order });
+        each_tie(keys, count, MIN(wanted, count), sort_by_name, &(struct ordered_rows){ by, order });
     mem_free(keys);
 }
 
 /* A long table is first dealt into bands of about equal length. Those are sorted side by side, with room only for the
  * ones in hand, and the rows past what is wanted are neither told apart nor sorted. */
-enum { BANDS = 256, SAMPLES_PER_BAND = 4, ROWS_PER_TASK = 16384, LONG_TABLE = 4 * ROWS_PER_TASK };
+enum { BANDS = 256, SAMPLES_PER_BAND = 4, ROWS_PER_TASK = 8192, LONG_TABLE = 8 * ROWS_PER_TASK };
 
 /* All that decides a row's place, most telling first. NAME is NULL until a tie needs it. */
 struct row_key {
@@ -252,6 +263,7 @@ uint32_t *table_top_rows_among(const struct table *table, const uint32_t *rows, 
         sort_front(&banding.by, banding.order, count, wanted);
         return banding.order;
     }
+    banding.by.heeds_cancel = true;
     choose_bands(&banding);
     deal_rows(&banding);
     parallel_for(banding.band_count, sort_band, &banding);

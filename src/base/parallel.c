@@ -15,11 +15,16 @@ struct loop {
 };
 
 static size_t chosen_workers;
-static _Thread_local bool inside_loop;
+static _Thread_local bool inside_loop, spares_a_core;
 
 void parallel_set_workers(size_t count)
 {
     chosen_workers = count;
+}
+
+void parallel_spare_a_core(bool spares)
+{
+    spares_a_core = spares;
 }
 
 size_t parallel_workers(size_t wanted)
@@ -28,8 +33,10 @@ size_t parallel_workers(size_t wanted)
         return 1;
     cpu_set_t usable;
     size_t count = chosen_workers;
-    if (!count)
+    if (!count) {
         count = sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : MAX_WORKERS;
+        count -= spares_a_core && count > 1;
+    }
     return MIN(MIN(count, wanted), MAX_WORKERS);
 }
 

@@ -8,6 +8,7 @@
 enum { MAX_WORKERS = 32 };
 
 void parallel_set_workers(size_t count); /* 0: one for each usable core. Not while a loop runs */
+void parallel_spare_a_core(bool spares); /* in the loops that this thread starts */
 /* How many of the workers WANTED a loop started here may use: 1 inside another loop. */
 size_t parallel_workers(size_t wanted);
 

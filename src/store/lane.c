@@ -95,13 +95,30 @@ static bool starts_before(const void *context, uint32_t a, uint32_t b)
     return lane->start[a] != lane->start[b] ? lane->start[a] < lane->start[b] : lane->dur[a] > lane->dur[b];
 }
 
+static void reverse(struct lane *lane)
+{
+#define X(type, name, none)                                                                 \
+    for (size_t low = 0, high = lane->count - 1; lane->name && low < high; low++, high--) { \
+        type cell = lane->name[low];                                                        \
+        lane->name[low] = lane->name[high];                                                 \
+        lane->name[high] = cell;                                                            \
+    }
+    LANE_COLUMNS(X)
+#undef X
+}
+
+/* A lane that is one run, rising or falling, needs no more memory. */
 void lane_sort(struct lane *lane)
 {
-    uint32_t sorted = 1;
-    while (sorted < lane->count && !starts_before(lane, sorted, sorted - 1))
-        sorted++;
-    if (sorted >= lane->count)
+    bool falls = lane->count > 1 && starts_before(lane, 1, 0);
+    uint32_t run = 1;
+    while (run < lane->count && starts_before(lane, run, run - 1) == falls)
+        run++;
+    if (run >= lane->count) {
+        if (falls)
+            reverse(lane);
         return;
+    }
     uint32_t *order = order_new(lane->count);
     sort_order(order, lane->count, starts_before, lane);
     lane_reorder(lane, order, lane->count);

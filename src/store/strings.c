@@ -41,10 +41,10 @@ void strings_drop_index(struct strings *strings)
 
 static void build_index(struct strings *strings)
 {
-    enum { FEWEST_SLOTS = 64, AHEAD = 16 };
+    enum { FEWEST_SLOTS = 64, SMALL_INDEX = 1 << 16, AHEAD = 16 };
     strings_drop_index(strings);
     for (strings->slot_count = FEWEST_SLOTS; strings->slot_count <= strings->texts.count * 2;)
-        strings->slot_count *= 2;
+        strings->slot_count *= strings->slot_count < SMALL_INDEX ? 4 : 2; /* room is cheap while it is small */
     strings->slots = mem_zeroed_now(strings->slot_count, sizeof *strings->slots);
     uint64_t hashes[AHEAD] = { 0 }; /* of texts whose slots are on their way from memory */
     for (uint32_t id = 1; id < strings_count(strings) + AHEAD; id++) {

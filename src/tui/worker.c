@@ -35,6 +35,7 @@ int worker_done_fd(const struct worker *worker)
 static void *run_task(void *argument)
 {
     struct worker *worker = argument;
+    parallel_spare_a_core(worker->task->need.is_out_of_sight); /* or a key would wait for one */
     worker->task->succeeded = worker->task->need.run(worker->task, &worker->task->error);
     eventfd_write(worker->done_fd, 1);
     return NULL;
