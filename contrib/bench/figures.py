@@ -14,6 +14,7 @@ MB = 1_000_000
 class Cost:
     seconds: float
     peak: int
+    user_seconds: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds * 1000:8.1f} ms {self.peak / MB:6.0f} MB"
@@ -22,9 +23,10 @@ class Cost:
 def run_once(command: str) -> Cost:
     started = time.perf_counter()
     done = subprocess.run(
-        f"exec env time -f %M {command}", shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+        f"exec env time -f '%U %M' {command}", shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
     )
-    return Cost(time.perf_counter() - started, int(done.stderr.split()[-1]) * 1024)
+    seconds, (user_seconds, peak_kib) = time.perf_counter() - started, done.stderr.split()[-2:]
+    return Cost(seconds, int(peak_kib) * 1024, float(user_seconds))
 
 
 def best_of(runs: int, *commands: str, fresh: tuple[Path, ...] = ()) -> list[Cost]:

@@ -236,7 +236,8 @@ class Bench:
     def show_growth(self, what: str, view: str, usual: list[Path], large: list[Path]) -> None:
         one, ten = self.best(self.command(view, *usual), self.command(view, *large))
         times = ten.seconds / one.seconds, ten.peak / one.peak
-        show(what, ten, f"{times[0]:.1f}x the time, {times[1]:.1f}x the memory", max(times) <= 11)
+        own = f"{ten.user_seconds / max(one.user_seconds, 0.01):.1f}x outside the kernel"
+        show(what, ten, f"{times[0]:.1f}x the time ({own}), {times[1]:.1f}x the memory", max(times) <= 11)
 
     def tenfold(self) -> None:
         """Ten times the input: at most 11x the time and memory."""

@@ -142,5 +142,5 @@ void scope_describe(const struct scope *scope, struct buffer *out)
     if (scope->lane)
         add_part(out, first, "lanes matching", pattern_text(scope->lane));
     if (scope->hides_waits)
-        add_part(out, first, "no", "waits");
+        add_part(out, first, "work,", "not waits");
 }
