@@ -20,7 +20,7 @@ VIEWS = ["calls -n 100", "hist", "tree", "tree --invert", "timeline", "steps", "
 VIEWS += ["ops --by shape", "ops --format csv", "report"]
 GPU_VIEWS = [*VIEWS, "devices", "ranks"]
 LOG_VIEWS = ["memory", "columns", "memory --by dtype", "info", "report", "convert --format arrow"]
-SHAPE_VIEWS = ["tree -n 50", "calls -n 50", "timeline -n 50", "report"]
+SHAPE_VIEWS = ["tree -n 50", "calls -n 50", "report"]
 LONG_OUTPUTS = [("calls", "text"), ("convert", "csv"), ("convert", "json"), ("convert", "arrow")]
 
 
@@ -150,7 +150,7 @@ class Bench:
                 show_small(f"{paths[0].name[:12]}: {view}" if paths else view, self.command(view, *paths))
         for name in sorted(SHAPES.keys() - {"large-args"}):
             path = self.inputs.shape(name, 1)
-            for view in ("ops -n 50", *SHAPE_VIEWS, "hist -n 50", "convert --format arrow"):
+            for view in ("ops -n 50", *SHAPE_VIEWS, "timeline -n 50", "hist -n 50", "convert --format arrow"):
                 show_small(f"1 MB of {name}: {view.split()[0]}", self.command(view, path))
 
     def shapes(self) -> None:
@@ -158,7 +158,7 @@ class Bench:
         paths = {name: self.inputs.shape(name, self.size) for name in SHAPES}
         paths |= {"ten-million": self.inputs.ten_million_spans(), "unique-names": self.inputs.unique_names()}
         for name, path in paths.items():
-            views = ["memory", "report"] if name == "counters" else SHAPE_VIEWS
+            views = ["memory", "report"] if name == "counters" else [*SHAPE_VIEWS, "timeline"]
             ops, peer, *costs = self.best(
                 self.command("ops -n 50", path), self.peer_on(path), *(self.command(view, path) for view in views)
             )
