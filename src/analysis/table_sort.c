@@ -8,15 +8,9 @@
 #include "base/sort.h"
 #include "store/packed.h"
 
-struct text_column {
-    const struct table *table;
-    size_t column;
-};
-
-static inline const char *text_at(const void *context, uint32_t row)
+static inline const char *text_at(const struct table *table, uint32_t row, size_t column)
 {
-    const struct text_column *texts = context;
-    struct value value = table_get(texts->table, row, texts->column);
+    struct value value = table_get(table, row, column);
     return value.type == VALUE_TEXT ? value.text : "";
 }
 
@@ -34,7 +28,7 @@ static inline int64_t number_key(struct value value, const struct column *column
 
 const char *table_first_text(const void *table, uint32_t row)
 {
-    return text_at(&(struct text_column){ table, 0 }, row);
+    return text_at(table, row, 0);
 }
 
 struct sorting {
@@ -66,7 +60,7 @@ static inline int64_t key_of(const struct sorting *by, uint32_t row)
 static const char *text_to_sort(const void *context, uint32_t row)
 {
     const struct sorting *by = context;
-    return by->heeds_cancel && cancel_requested() ? "" : text_at(&(struct text_column){ by->table, by->column }, row);
+    return by->heeds_cancel && cancel_requested() ? "" : text_at(by->table, row, by->column);
 }
 
 static const char *name_to_sort(const void *context, uint32_t row)
@@ -126,7 +120,7 @@ struct row_key {
 
 static inline struct row_key row_key(const struct sorting *by, uint32_t row)
 {
-    const char *text = is_by_text(by) ? text_at(&(struct text_column){ by->table, by->column }, row) : NULL;
+    const char *text = is_by_text(by) ? text_at(by->table, row, by->column) : NULL;
     return (struct row_key){ text ? !*text : key_of(by, row), text, NULL, row };
 }
 

@@ -46,6 +46,13 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     }
 }
 
+void buffer_end_line(struct buffer *buffer, size_t first)
+{
+    while (buffer->length > first && buffer->bytes[buffer->length - 1] == ' ')
+        buffer->length--;
+    buffer_add_char(buffer, '\n');
+}
+
 const char *buffer_text(struct buffer *buffer)
 {
     *buffer_reserve(buffer, 0) = '\0';

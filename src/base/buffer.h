@@ -49,4 +49,6 @@ void buffer_add_decimal(struct buffer *buffer, int64_t scaled, int64_t scale);
 void buffer_printf(struct buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *buffer_text(struct buffer *buffer); /* with a NUL; valid until the buffer changes */
 void buffer_drop_front(struct buffer *buffer, size_t length);
+/* Ends the line that starts at FIRST, without its trailing spaces. */
+void buffer_end_line(struct buffer *buffer, size_t first);
 void buffer_free(struct buffer *buffer);

@@ -67,10 +67,10 @@ static void *account(void *block, size_t released)
         fail("out of memory; load fewer ranks with --rank");
     size_t bytes = malloc_usable_size(block);
     atomic_fetch_add_explicit(&bytes_in_use, bytes - released, memory_order_relaxed);
-    if (bytes >= HUGE_PAGE_BYTES)
-        prefer_huge_pages(block, bytes);
     if (bytes < HEAP_BLOCK_BYTES && atomic_load_explicit(&has_huge_heaps, memory_order_relaxed))
         prefer_huge_pages_ahead(block, bytes);
+    else if (bytes >= HUGE_PAGE_BYTES)
+        prefer_huge_pages(block, bytes);
     return block;
 }
 

@@ -93,7 +93,5 @@ void write_plain_table_row(struct buffer *out, const struct table *table, size_t
         out->length += gap;
         x += (int)gap + text_add_visible(out, cell.text);
     }
-    while (out->length > start && out->bytes[out->length - 1] == ' ')
-        out->length--;
-    buffer_add_char(out, '\n');
+    buffer_end_line(out, start);
 }

@@ -10,7 +10,6 @@ enum { MATCH_LIMIT = 1000000, HEAP_LIMIT_KIB = 16 << 10, JIT_STACK_BYTES = 4 << 
 struct pattern {
     pcre2_code *code;
     char *text;
-    bool can_start[ASCII_COUNT]; /* by a text's first byte */
     bool inverted;
     bool is_direct; /* its JIT code can be called without the checks that cost more than most matches */
 };
@@ -31,22 +30,6 @@ static bool has_capital(const char *text)
         text += *text == '\\' && text[1];
     }
     return false;
-}
-
-/* Only for a pattern that is tied to a text's start. PCRE2 does not say whether letter case counts there. */
-static void find_starts(struct pattern *pattern)
-{
-    uint32_t options = 0, has_first = 0, first = 0;
-    const uint8_t *bitmap = NULL;
-    pcre2_pattern_info(pattern->code, PCRE2_INFO_ALLOPTIONS, &options);
-    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTCODETYPE, &has_first);
-    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTCODEUNIT, &first);
-    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTBITMAP, (void *)&bitmap);
-    for (uint32_t byte = 0; byte < ASCII_COUNT; byte++) {
-        bool fits = has_first == 1 && first < ASCII_COUNT ? (byte | 0x20) == (first | 0x20)
-                                                          : !bitmap || bitmap[byte / 8] >> byte % 8 & 1;
-        pattern->can_start[byte] = fits || !(options & PCRE2_ANCHORED);
-    }
 }
 
 struct pattern *pattern_compile(const char *text, enum pattern_style style, size_t *column, struct error *err)
@@ -74,8 +57,7 @@ struct pattern *pattern_compile(const char *text, enum pattern_style style, size
     /* Where JIT is denied, pcre2_match interprets. Only it obeys settings such as (*NO_JIT) at a pattern's start. */
     bool is_direct = pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE) == 0 && !starts_with(text + inverted, "(*");
     struct pattern *pattern = NEW(struct pattern);
-    *pattern = (struct pattern){ compiled, mem_strdup(text), .inverted = inverted, .is_direct = is_direct };
-    find_starts(pattern);
+    *pattern = (struct pattern){ compiled, mem_strdup(text), inverted, is_direct };
     return pattern;
 }
 
@@ -98,9 +80,21 @@ bool pattern_is_inverted(const struct pattern *pattern)
     return pattern->inverted;
 }
 
-bool pattern_may_match_after(const struct pattern *pattern, uint8_t first)
+/* Bytes are ruled out only for a pattern that is tied to a text's start. PCRE2 does not say whether letter case counts
+ * there. */
+void pattern_find_starts(const struct pattern *pattern, bool can_start[ASCII_COUNT])
 {
-    return first >= ASCII_COUNT || pattern->can_start[first];
+    uint32_t options = 0, has_first = 0, first = 0;
+    const uint8_t *bitmap = NULL;
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_ALLOPTIONS, &options);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTCODETYPE, &has_first);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTCODEUNIT, &first);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_FIRSTBITMAP, (void *)&bitmap);
+    for (uint32_t byte = 0; byte < ASCII_COUNT; byte++) {
+        bool fits = has_first == 1 && first < ASCII_COUNT ? (byte | 0x20) == (first | 0x20)
+                                                          : !bitmap || bitmap[byte / 8] >> byte % 8 & 1;
+        can_start[byte] = fits || !(options & PCRE2_ANCHORED);
+    }
 }
 
 unsigned pattern_group_count(const struct pattern *pattern)

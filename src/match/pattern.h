@@ -19,7 +19,8 @@ struct pattern *pattern_compile(const char *text, enum pattern_style style, size
 void pattern_free(struct pattern *pattern);
 const char *pattern_text(const struct pattern *pattern);
 bool pattern_is_inverted(const struct pattern *pattern);
-bool pattern_may_match_after(const struct pattern *pattern, uint8_t first); /* in a text that starts with this byte */
+/* For each ASCII byte, whether it may match a text that starts with that byte. */
+void pattern_find_starts(const struct pattern *pattern, bool can_start[ASCII_COUNT]);
 unsigned pattern_group_count(const struct pattern *pattern);
 
 struct matcher *matcher_new(void);

@@ -45,12 +45,13 @@ static const char *find_bad_reference(const char *replacement, const struct patt
 
 static void append_rule(struct rules *rules, struct rule rule)
 {
+    bool can_start[ASCII_COUNT + 1] = { [ASCII_COUNT] = true };
+    pattern_find_starts(rule.pattern, can_start);
     size_t bit = VEC_PUSH(rules->list, rule) % 64;
     if (!bit)
         VEC_PUSH(rules->blocks, (struct rule_block){ 0 });
     for (unsigned first = 0; first <= ASCII_COUNT; first++)
-        VEC_LAST(rules->blocks).worth_trying[rule.verb][first] |=
-            (uint64_t)pattern_may_match_after(rule.pattern, (uint8_t)first) << bit;
+        VEC_LAST(rules->blocks).worth_trying[rule.verb][first] |= (uint64_t)can_start[first] << bit;
 }
 
 /* On failure *FAULT points into BODY. */

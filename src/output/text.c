@@ -101,9 +101,7 @@ static void write_plain_line(const struct page *page, size_t index, struct buffe
     buffer_add(out, "\n", (size_t)part_gap(page, index));
     size_t first = out->length;
     text_add_visible(out, page->parts.items[index].text);
-    while (out->length > first && out->bytes[out->length - 1] == ' ')
-        out->length--;
-    buffer_add_char(out, '\n');
+    buffer_end_line(out, first);
 }
 
 static void draw_parts(const void *context, size_t first, size_t end, struct buffer *out)

@@ -134,9 +134,8 @@ static struct lane split_off(const struct profile *profile, struct lane *lane, e
 }
 
 /* Thousands of lanes in a row may share one. */
-static uint32_t process_id(struct labeller *labeller, const char *name)
+static uint32_t process_id(struct profile *profile, const char *name)
 {
-    struct profile *profile = labeller->trace->profile;
     uint32_t last = profile->lanes.count ? VEC_LAST(profile->lanes).process : 0;
     return same_text(profile_text(profile, last), name) ? last : strings_add(&profile->strings, name);
 }
@@ -166,7 +165,7 @@ static uint32_t move_lane(struct labeller *labeller, struct trace_lane *source, 
         struct lane *lane = &lanes[side];
         lane->side = side;
         lane->nests = side == SIDE_HOST && !labeller->dialect->never_nests;
-        lane->process = process_id(labeller, about->process);
+        lane->process = process_id(profile, about->process);
         lane->thread = strings_intern(&profile->strings, buffer_slice(thread));
         if (side == SIDE_DEVICE)
             lane->device = strings_add(&profile->strings, about->device ? about->device : about->process);
